@@ -1,0 +1,1 @@
+"""The rules of Tenzi. Pure: time comes in as numbers."""

@@ -1,0 +1,20 @@
+"""What a button did, once the bounce is gone."""
+
+from typing import Literal, NamedTuple
+
+from tenzi_pi.units import MS
+
+Button = Literal["roll", "tenzi", "menu"]
+
+BOX = 0  # the "seat" that the MENU button belongs to
+QUIET = 5 * MS  # edges closer together than this are one movement of the button
+
+
+class Press(NamedTuple):
+    """A button going down, or coming up again. Presses sort by time."""
+
+    at: int
+    seat: int
+    button: Button
+    down: bool = True
+    bounce: int = 0

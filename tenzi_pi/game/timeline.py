@@ -1,0 +1,119 @@
+"""A round's hands as a function of its presses, in whatever order those are read.
+
+Every state is kept. A press that is read after later events rewinds to the state before its
+timestamp and plays forward again, so panels need not wait for stragglers and results do not
+depend on them.
+"""
+
+from bisect import bisect_left
+from collections.abc import Collection
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from tenzi_pi.game.buzzer import buzz, switch
+from tenzi_pi.game.hand import Hand, Hands
+from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.press import Press
+from tenzi_pi.game.throws import deal, land, roll
+from tenzi_pi.units import NEVER, SECOND
+
+IDLE_BEFORE_WIN = 60 * SECOND
+LONGEST_BEFORE_WIN = 600 * SECOND
+IDLE_AFTER_WIN = 20 * SECOND
+LONGEST_AFTER_WIN = 120 * SECOND
+
+
+class Moment(NamedTuple):
+    at: int
+    applied: int  # how many presses led here
+    hands: Hands
+    played_at: int  # the last press by a seat still playing
+    attended_at: int  # the last press by a person
+    due: int  # the next landing or switch
+    ends_at: int  # unless a press comes first
+
+
+class Timeline:
+    def __init__(self, plan: Plan, people: Collection[int]) -> None:
+        self.presses: list[Press] = []
+        self._plan = plan
+        self._people = people or plan.seats
+        self.moments = [self._moment(0, 0, deal(plan), 0, 0)]
+
+    def add(self, press: Press) -> None:
+        index = bisect_left(self.presses, press)
+        self.presses.insert(index, press)
+        self._rewind(index, press.at)
+
+    def remove(self, press: Press) -> None:
+        index = bisect_left(self.presses, press)
+        if self.presses[index : index + 1] == [press]:
+            del self.presses[index]
+            self._rewind(index, press.at)
+
+    def advance(self, now: int) -> int:
+        """Play up to `now`. Returns when the hands next change, as far as is known."""
+        while True:
+            last = self.moments[-1]
+            press = self.presses[last.applied] if last.applied < len(self.presses) else None
+            at = press.at if press and press.at < last.due else last.due
+            if at >= last.ends_at:
+                return NEVER
+            if at > now:
+                return at
+            timed = press is None or at == last.due
+            self.moments.append(self._expire(last) if timed else self._apply(last))
+
+    def _rewind(self, index: int, at: int) -> None:
+        while self.moments[-1].applied > index or self.moments[-1].at > at:
+            self.moments.pop()
+
+    def _expire(self, last: Moment) -> Moment:
+        hands = dict(last.hands)
+        for seat, hand in last.hands.items():
+            if hand.flying and hand.lands_at == last.due:
+                hands[seat] = land(self._plan, hands, hand)
+            elif hand.switches_at == last.due:
+                hands[seat] = switch(self._plan, hands, hand)
+        return self._moment(last.due, last.applied, hands, last.played_at, last.attended_at)
+
+    def _apply(self, last: Moment) -> Moment:
+        at, seat, button, down, _ = self.presses[last.applied]
+        hand = last.hands[seat]
+        played_at, attended_at = last.played_at, last.attended_at
+        changed: list[Hand]
+        if down and hand.called_at is None:
+            played_at = at
+            attended_at = at if seat in self._people else attended_at
+            if button == "roll":
+                changed = [roll(self._plan, hand, at)]
+            else:
+                changed = buzz(self._plan, last.hands, hand, at)
+        elif button == "tenzi" and hand.switches_at != NEVER:
+            changed = [replace(hand, switches_at=NEVER)]
+        else:
+            return Moment(at, last.applied + 1, *last[2:])
+        hands = last.hands | {hand.seat: hand for hand in changed}
+        return self._moment(at, last.applied + 1, hands, played_at, attended_at)
+
+    def _moment(
+        self, at: int, applied: int, hands: Hands, played_at: int, attended_at: int
+    ) -> Moment:
+        plan, due, calls = self._plan, NEVER, []
+        for hand in hands.values():
+            its_due = hand.lands_at if hand.flying else hand.switches_at
+            if its_due < due:
+                due = its_due
+            if hand.called_at is not None:
+                calls.append(hand.called_at)
+        if not calls:
+            ends_at = min(attended_at + IDLE_BEFORE_WIN, LONGEST_BEFORE_WIN)
+        elif len(calls) == len(hands):
+            ends_at = max(calls) + 1
+        elif plan.rules.finish == "first":
+            ends_at = min(calls) + plan.dead_heat + 1
+        else:
+            ends_at = min(played_at + IDLE_AFTER_WIN, min(calls) + LONGEST_AFTER_WIN)
+        ends_at = min(ends_at, plan.time_limit)
+        return Moment(at, applied, hands, played_at, attended_at, due, ends_at)
