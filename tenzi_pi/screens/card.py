@@ -1,0 +1,70 @@
+"""Draws a page of text."""
+
+from functools import lru_cache
+
+from tenzi_pi.game.dice import draw
+from tenzi_pi.screens import sprites
+from tenzi_pi.screens.bitmap import WIDTH, at, block, width
+from tenzi_pi.screens.text import BIG, BODY, BOLD, SMALL, fit, wrap, write
+from tenzi_pi.table.view import Card
+
+LINE = 11
+FOOTER_Y = 55
+_TROPHY_ROOM = 34
+
+
+@lru_cache(maxsize=32)
+def draw_card(card: Card) -> int:
+    badge = write(card.badge, BODY)
+    frame = at(fit(card.title, BOLD, WIDTH - width(badge) - 4), 0, 0)
+    frame |= at(badge, WIDTH - width(badge), 3) | at(block(WIDTH, 1), 0, 15)
+    frame |= _big_body(card) if card.big else _lines(card)
+    frame |= _footer(card)
+    return frame | _confetti(card.confetti, frame)
+
+
+def _centred(sprite: int, y: int, left: int = 0) -> int:
+    return at(sprite, left + (WIDTH - left - width(sprite)) // 2, y)
+
+
+def _lines(card: Card) -> int:
+    most = 3 if card.roll or card.tenzi else 4
+    lines = [part for line in card.lines if line for part in wrap(line, BODY, WIDTH)]
+    lines[most - 1 :] = [" ".join(lines[most - 1 :])] if len(lines) >= most else []
+    top = 19 + (most - len(lines)) * LINE // 2
+    return sum(_centred(fit(line, BODY, WIDTH), top + LINE * n) for n, line in enumerate(lines))
+
+
+def _big_body(card: Card) -> int:
+    left = _TROPHY_ROOM if card.trophy else 0
+    body = _centred(fit(card.big, BIG, WIDTH - left), 16 if card.lines else 21, left)
+    if card.trophy:
+        body |= at(sprites.trophy(), 1, 19)
+    for line in card.lines[:1]:
+        font = BODY if width(write(line, BODY)) <= WIDTH - left else SMALL
+        body |= _centred(fit(line, font, WIDTH - left), 42, left)
+    for line in card.lines[1:2]:
+        body |= _centred(fit(line, SMALL, WIDTH), FOOTER_Y + 1)
+    return body
+
+
+def _footer(card: Card) -> int:
+    footer = x = 0
+    for button, action in (("ROLL", card.roll), ("TENZI", card.tenzi)):
+        if action:
+            name, label = write(button, SMALL), write(action, SMALL)
+            key = block(width(name) + 4, 9) ^ at(name, 2, 0)
+            footer |= at(key, x, 0) | at(label, x + width(key) + 2, 1)
+            x = width(footer) + 6
+    return _centred(footer, FOOTER_Y)
+
+
+def _confetti(step: int, frame: int) -> int:
+    """Flakes that fall through whatever space the card leaves free."""
+    flakes = 0
+    for flake in range(36 if step else 0):
+        x = 1 + draw(0, "confetti x", flake, WIDTH - 5)
+        y = 17 + (draw(0, "confetti y", flake, 42) + step * (3 + flake % 4)) % 42
+        if not frame & at(block(7, 7), max(0, x - 2), y - 2):
+            flakes |= at(sprites.CONFETTI[(flake + step) % 3], x, y)
+    return flakes

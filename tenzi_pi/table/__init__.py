@@ -1,0 +1,1 @@
+"""The console around the game: lobby, menu, countdown, round and result. Pure."""

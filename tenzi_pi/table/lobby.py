@@ -1,0 +1,158 @@
+"""Between rounds: joining, the last result, the menu, and dozing off."""
+
+from msgspec.structs import replace
+
+from tenzi_pi.game.press import Press
+from tenzi_pi.game.rules import why_unplayable
+from tenzi_pi.table import cards
+from tenzi_pi.table.countdown import Countdown
+from tenzi_pi.table.events import Signal
+from tenzi_pi.table.menu import Menu
+from tenzi_pi.table.outcome import Outcome, standings_card
+from tenzi_pi.table.phase import Party, Phase
+from tenzi_pi.table.selftest import SelfTest
+from tenzi_pi.table.view import Card, Look
+from tenzi_pi.units import NEVER, SECOND
+
+RESULT_PAUSE = 2 * SECOND
+STANDINGS_AFTER = 4 * SECOND
+MENU_HOLD = SECOND
+MENU_IDLE = 15 * SECOND
+DIM_AFTER = 120 * SECOND
+BLANK_AFTER = 600 * SECOND
+POWER_OFF_PATIENCE = 60 * SECOND
+
+
+class Lobby(Phase):
+    def __init__(self, party: Party, at: int, outcome: Outcome | None = None) -> None:
+        super().__init__(party)
+        self._outcome = outcome
+        self._on_result = set(outcome.names) if outcome else set()
+        self._opened_at = self._pressed_at = self._menu_used_at = at
+        self._ready_at = at + RESULT_PAUSE if outcome else at
+        self._holds: dict[int, int] = {}  # when each held ROLL opens the menu
+        self._menu: Menu | None = None
+        party.outbox.append(Signal.BETWEEN_ROUNDS)
+
+    @property
+    def deadline(self) -> int:
+        dozes = {"bright": DIM_AFTER, "dim": BLANK_AFTER, "off": NEVER}[self.brightness]
+        closes = self._menu_used_at + MENU_IDLE if self._menu else NEVER
+        return min(self._pressed_at + dozes, closes, *self._holds.values())
+
+    def expire(self, at: int) -> Phase:
+        if held := [seat for seat, opens in self._holds.items() if opens <= at]:
+            self._open_menu(held[0], at)
+        elif self._menu:
+            self._menu = None
+        else:
+            self.brightness = "dim" if self.brightness == "bright" else "off"
+        return self
+
+    def press(self, press: Press) -> Phase:
+        at, seat, button, down, _ = press
+        if not down:
+            if button == "roll":
+                self._holds.pop(seat, None)
+            return self
+        if at < self._ready_at:
+            return self
+        self._pressed_at = at
+        if self.brightness != "bright":
+            self.brightness = "bright"
+        elif button == "menu":
+            self._toggle_menu(at)
+        elif self._menu and self._menu.seat == seat:
+            return self._work_menu(self._menu, press)
+        elif button == "roll":
+            self.party.joined.add(seat)
+            self._on_result.discard(seat)
+            if not self._menu:
+                self._holds[seat] = at + MENU_HOLD
+        elif seat in self.party.joined:
+            if not self._obstacle():
+                return Countdown(self.party, at)
+            self._on_result.clear()
+        return self
+
+    def look(self, seat: int, now: int) -> Look:
+        joined = seat in self.party.joined
+        if self._menu and self._menu.seat == seat:
+            return Look(self._menu.card(), joined)
+        if self._outcome and seat in self._on_result:
+            view, led, until = self._result(self._outcome, seat, now)
+            return Look(view, led and self.brightness != "off", until)
+        return Look(self._welcome(seat), joined and self.brightness != "off")
+
+    def _welcome(self, seat: int) -> Card:
+        party = self.party
+        name, rules = party.seats[seat].name, party.settings.rules
+        if seat not in party.joined:
+            return Card(title=name, big="TENZI", lines=(cards.mix_title(rules),), roll="to join")
+        start = f"+{rules.head_start[seat]} " if rules.head_start.get(seat) else ""
+        badge = f"{start}{len(party.players(party.joined))} in"
+        if obstacle := self._obstacle():
+            return Card(title=name, badge=badge, lines=(obstacle,), roll="hold for menu")
+        lines = cards.lobby_lines(rules)
+        return Card(title=name, badge=badge, lines=lines, roll="hold:menu", tenzi="go")
+
+    def _result(self, outcome: Outcome, seat: int, now: int) -> Look:
+        match, standings_at = self.party.match, self._opened_at + STANDINGS_AFTER
+        ranked = match.length > 1 and any(row.seat == seat for row in match.standings())
+        if ranked and now >= standings_at:
+            card, led, until = standings_card(match, seat, standings_at, now)
+        else:
+            card, led, until = outcome.card(seat, now)
+            until = min(until, standings_at if ranked else NEVER)
+        if now < self._ready_at:
+            return Look(card, led, min(until, self._ready_at))
+        if seat not in self.party.joined:
+            return Look(replace(card, roll="to join"), led, until)
+        return Look(replace(card, tenzi="play again" if match.over else "next round"), led, until)
+
+    def _obstacle(self) -> str | None:
+        return why_unplayable(self.party.settings.rules, self.party.players(self.party.joined))
+
+    def _open_menu(self, seat: int, at: int) -> None:
+        self._menu, self._menu_used_at = Menu(self.party, seat), at
+        self._on_result.discard(seat)
+        self._holds.clear()
+
+    def _toggle_menu(self, at: int) -> None:
+        seats, joined = self.party.seats, self.party.joined
+        if self._menu:
+            self._menu = None
+        else:
+            self._open_menu(min(seats, key=lambda s: (not seats[s].has_panel, s not in joined)), at)
+
+    def _work_menu(self, menu: Menu, press: Press) -> Phase:
+        self._menu_used_at = press.at
+        if press.button == "roll":
+            menu.next_item()
+            return self
+        action = menu.change()
+        if action == "Self-test":
+            return SelfTest(self.party, press.at, then=Lobby)
+        if action == "Power off":
+            return PoweringOff(self.party, press.at)
+        if action == "Done":
+            self._menu = None
+        return self
+
+
+class PoweringOff(Phase):
+    def __init__(self, party: Party, at: int) -> None:
+        super().__init__(party)
+        self._gives_up_at = at + POWER_OFF_PATIENCE
+        party.outbox.append(Signal.POWER_OFF)
+
+    @property
+    def deadline(self) -> int:
+        return self._gives_up_at
+
+    def expire(self, at: int) -> Phase:
+        return Lobby(self.party, at)
+
+    def look(self, seat: int, now: int) -> Look:
+        lines = ("Unplug when the Pi's", "green light stays off,", "in about 15 seconds.")
+        return Look(Card(title="Goodbye!", lines=lines))

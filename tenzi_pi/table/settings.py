@@ -1,0 +1,40 @@
+"""What the players can choose at the table."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, NamedTuple
+
+from msgspec import Meta, Struct, convert, to_builtins
+
+from tenzi_pi.game.press import Button
+from tenzi_pi.game.rules import Rules
+
+MAX_SEATS = 8
+
+Speed = Literal["slow", "ordinary", "quick"]
+BotCount = Annotated[int, Meta(ge=0, le=MAX_SEATS - 1)]
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    rules: Rules = Rules()
+    bots: BotCount = 0
+    bot_speed: Speed = "ordinary"
+    sound: bool = True
+
+    def flat(self) -> dict[str, Any]:
+        """Every setting and rule by its key, as JSON values."""
+        values: dict[str, Any] = to_builtins(self, str_keys=True)
+        rules = values.pop("rules")
+        return {**values, **rules}
+
+    def updated(self, changes: Mapping[str, Any]) -> "Settings":
+        values = {**self.flat(), **changes}
+        return convert({**values, "rules": values}, Settings, str_keys=True)
+
+
+class Seat(NamedTuple):
+    """What the table knows of a seat's wiring."""
+
+    name: str
+    pins: Mapping[Button, int]
+    has_led: bool = False
+    has_panel: bool = True
