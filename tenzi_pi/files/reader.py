@@ -1,0 +1,186 @@
+"""Reads TOML as people save it, into typed structs, with errors that say what to fix."""
+
+import codecs
+import json
+import re
+import tomllib
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import inspect
+
+from tenzi_pi.errors import InputError
+
+MAX_NAME = 20
+
+S = TypeVar("S", bound=msgspec.Struct)
+Parser = Callable[[Any, str], Any]  # takes a value and the name of its key
+
+
+@contextmanager
+def naming(path: Path) -> Iterator[None]:
+    """Put the file's name in front of whatever is wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def read_text(path: Path, max_bytes: int) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(max_bytes + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+    if len(data) > max_bytes:
+        raise InputError(f"is larger than the limit of {max_bytes // 1024:,} KiB")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        encoding = "utf-16"
+    elif b"\0" in data[:2]:
+        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
+    else:
+        encoding = "utf-8-sig"
+    try:
+        return re.sub(r"\r\n?", "\n", data.decode(encoding))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"line {line} is not UTF-8 or UTF-16; save the file as UTF-8") from None
+
+
+def parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise InputError("is not valid TOML: brackets are nested too deeply") from None
+    except ValueError as error:
+        found = re.search(r"line (\d+)", str(error))
+        line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
+        raise InputError(f"is not valid TOML: {error}{_advice(line)}") from None
+
+
+def _advice(line: str) -> str:
+    if not line:
+        return ""
+    quoted = f": {line[:80]!r}"
+    if re.search("[“”‘’]", line):
+        return f'{quoted}; use straight quotes, like "this"'
+    if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
+        return f"{quoted}; write true and false in lower case"
+    if re.search(r"=\s*\[?\s*[^\W\d]", line) and not re.search(r"=\s*(true|false)", line):
+        return f'{quoted}; put words in quotes, like "this"'
+    return quoted
+
+
+def show(value: Any) -> str:
+    """A value as it would be typed, cut short if it is long."""
+    text = json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def wrong(key: str, value: Any, fix: str) -> InputError:
+    return InputError(f"{key} = {show(value)}: {fix}")
+
+
+def nearest(word: str, known: Iterable[str]) -> str:
+    known = list(known)
+    close = get_close_matches(word[:40].casefold(), known, n=1)
+    return f'did you mean "{close[0]}"?' if close else f"use one of {', '.join(known)}"
+
+
+def build(cls: type[S], table: Any, where: str, **parsers: Parser) -> S:
+    """Make a struct from a table. A key with a parser gets that; others go by their type."""
+    if not isinstance(table, dict):
+        raise wrong(where.rstrip(".: "), table, "must be a table of keys and values")
+    fields = _fields(cls)
+    values = {}
+    for written, value in table.items():
+        key = written.strip().casefold()
+        if key not in fields:
+            raise wrong(where + written, value, f"unknown key; {nearest(key, fields)}")
+        if key in values:
+            raise wrong(where + written, value, f"{key} is given twice; remove one")
+        annotation, kind, _ = fields[key]
+        if key in parsers:
+            values[key] = parsers[key](value, where + key)
+        else:
+            values[key] = _convert(value, where + key, annotation, kind)
+    for key, (_, kind, required) in fields.items():
+        if required and key not in values:
+            raise InputError(f"{where}{key} is missing: add it, as {_describe(kind)}")
+    return cls(**values)
+
+
+def convert(value: Any, key: str, annotation: Any) -> Any:
+    return _convert(value, key, annotation, inspect.type_info(annotation))
+
+
+def listed(value: Any, key: str, most: int, example: str) -> list[Any]:
+    if not isinstance(value, list):
+        raise wrong(key, value, f"must be a list, like {example}")
+    if len(value) > most:
+        raise InputError(f"{key} has {len(value):,} entries, and the limit is {most:,}")
+    return value
+
+
+def by_seat(value: Any, key: str, seats: Iterable[int], parser: Parser) -> dict[int, Any]:
+    """A table whose keys are seat numbers."""
+    if not isinstance(value, dict):
+        raise wrong(key, value, "must be a table with seat numbers for keys")
+    numbers = {str(seat): seat for seat in seats}
+    for seat, entry in value.items():
+        if seat not in numbers:
+            raise wrong(f"{key}.{seat}", entry, f"no such seat; use one of {', '.join(numbers)}")
+    return {numbers[seat]: parser(entry, f"{key}.{seat}") for seat, entry in value.items()}
+
+
+def name(value: Any, key: str) -> str:
+    text = unicodedata.normalize("NFC", " ".join(value.split())) if isinstance(value, str) else ""
+    if not (0 < len(text) <= MAX_NAME and text.isprintable()):
+        raise wrong(key, value, f"must be text of 1 to {MAX_NAME} printable characters")
+    return text
+
+
+@cache
+def _fields(cls: type[msgspec.Struct]) -> Mapping[str, tuple[Any, inspect.Type, bool]]:
+    return {
+        field.name: (field.type, inspect.type_info(field.type), field.required)
+        for field in msgspec.structs.fields(cls)
+    }
+
+
+def _convert(value: Any, key: str, annotation: Any, kind: inspect.Type) -> Any:
+    if isinstance(kind, inspect.UnionType):
+        kind = kind.types[0]
+    if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
+        words = [str(word) for word in kind.values]
+        if (word := value.strip().casefold()) not in words:
+            raise wrong(key, value, f"not known; {nearest(word, words)}")
+        value = word
+    try:
+        return msgspec.convert(value, annotation)
+    except msgspec.ValidationError:
+        raise wrong(key, value, f"must be {_describe(kind)}") from None
+
+
+def _describe(kind: inspect.Type) -> str:
+    match kind:
+        case inspect.IntType() | inspect.FloatType():
+            what = "a whole number" if isinstance(kind, inspect.IntType) else "a number"
+            low = f" from {kind.ge}" if kind.ge is not None else ""
+            low = f" above {kind.gt}" if kind.gt is not None else low
+            return what + low + (f" up to {kind.le}" if kind.le is not None else "")
+        case inspect.BoolType():
+            return "true or false, without quotes"
+        case inspect.LiteralType():
+            return "one of " + ", ".join(map(show, kind.values))
+        case inspect.VarTupleType():
+            return f"a list in [brackets], each entry {_describe(kind.item_type)}"
+        case inspect.UnionType():
+            return _describe(kind.types[0])
+    return "text in quotes"

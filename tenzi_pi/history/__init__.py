@@ -1,0 +1,1 @@
+"""What a box remembers: past rounds, and the choices made in the menu."""
