@@ -1,0 +1,3 @@
+from tenzi_pi.cli import main
+
+main()

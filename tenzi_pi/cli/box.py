@@ -1,0 +1,64 @@
+"""Commands that run a box or check its config."""
+
+import json
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tenzi_pi.cli.common import config_option, json_option, logging_to_stderr, state_dir_option
+from tenzi_pi.errors import InputError
+from tenzi_pi.service.paths import default_state_dir
+
+if TYPE_CHECKING:
+    from tenzi_pi.service.live import LiveBox
+
+
+@click.command()
+@config_option
+@state_dir_option
+@json_option
+def run(config_path: Path | None, state_dir: Path | None, as_json: bool) -> None:
+    """Run the box, on real pins and panels."""
+    from tenzi_pi.files.config import load_config
+    from tenzi_pi.service.pi import open_pi, show_broken_config
+
+    try:
+        config = load_config(config_path)
+    except InputError as error:
+        show_broken_config(error)
+        raise
+    with logging_to_stderr(), open_pi(config, state_dir or default_state_dir(writing=True)) as box:
+        if as_json:
+            _print_results(box)
+        box.run()
+
+
+def _print_results(box: "LiveBox") -> None:
+    from concurrent.futures import ThreadPoolExecutor
+
+    from tenzi_pi.table.events import Event, RoundOver
+
+    printer = box.enter_context(ThreadPoolExecutor(1, "results"))
+
+    def hear(event: Event) -> None:
+        if isinstance(event, RoundOver) and event.round.result:
+            printer.submit(click.echo, json.dumps(event.round.result.as_dict()))
+
+    box.daemon.listeners.append(hear)
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+def check(file: Path) -> None:
+    """Validate a config, and print the settings it resolves to."""
+    from tenzi_pi.files.config import load_config, write_config
+    from tenzi_pi.files.rules import toml_value
+    from tenzi_pi.history.choices import read_choices
+
+    config = load_config(file)
+    click.echo(f"# The config is valid, and resolves to:\n\n{write_config(config)}", nl=False)
+    with suppress(OSError, ValueError):
+        for key, value in read_choices(default_state_dir(writing=False), config.settings).items():
+            click.echo(f"# The menu has changed {key} to {toml_value(value)}.")

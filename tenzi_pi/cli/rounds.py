@@ -1,0 +1,113 @@
+"""Commands that play rounds on the virtual clock, or look at past ones."""
+
+import json
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from tenzi_pi.cli.common import json_option, logging_to_stderr, state_dir_option
+from tenzi_pi.errors import InputError
+from tenzi_pi.service.paths import default_state_dir
+
+if TYPE_CHECKING:
+    from tenzi_pi.table.events import RoundOver
+
+MAX_ROUNDS = 1_000_000
+SAVED_AT_ONCE = 100
+
+
+@click.command()
+@click.option("--seats", type=click.IntRange(1, 8), default=4, show_default=True)
+@click.option("--rounds", type=click.IntRange(1, MAX_ROUNDS), default=1, show_default=True)
+@click.option("--seed", type=int, help="The same seed gives the same rounds. Default: random.")
+@click.option("--mode", "modes", multiple=True, metavar="NAME", help="Repeat it to mix modes.")
+@state_dir_option
+@json_option
+def simulate(
+    seats: int,
+    rounds: int,
+    seed: int | None,
+    modes: tuple[str, ...],
+    state_dir: Path | None,
+    as_json: bool,
+) -> None:
+    """Watch bots play, through mock pins on a virtual clock."""
+    import secrets
+
+    from tenzi_pi.files.rules import read_modes
+    from tenzi_pi.game.rules import Rules, why_unplayable
+    from tenzi_pi.testing.simulation import simulate_rounds
+
+    rules = Rules(modes=read_modes(list(modes), "--mode"))
+    if reason := why_unplayable(rules, range(1, seats + 1)):
+        raise InputError(f"--mode {' --mode '.join(rules.modes)} with --seats {seats}: {reason}")
+    seed = secrets.randbelow(1_000_000) if seed is None else seed
+    played = simulate_rounds(rules, ["ordinary"] * seats, rounds, seed)
+    with logging_to_stderr():
+        played = _saved(played, state_dir) if state_dir else played
+        if as_json:
+            for over in played:
+                _print_json(over)
+        else:
+            from tenzi_pi.cli.report import print_simulation
+
+            print_simulation(played, rounds, seed)
+
+
+def _saved(played: Iterator["RoundOver"], state_dir: Path) -> Iterator["RoundOver"]:
+    from itertools import islice
+
+    from tenzi_pi.history.store import History, to_row
+
+    store = History(state_dir)
+    store.add([], check=True)
+    while batch := list(islice(played, SAVED_AT_ONCE)):
+        kept = [over for over in batch if over.round.result and not over.round.result.abandoned]
+        store.add([to_row(over) for over in kept])
+        yield from batch
+
+
+def _print_json(over: "RoundOver") -> None:
+    assert over.round.result
+    click.echo(json.dumps(over.round.result.as_dict()))
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@json_option
+def replay(file: Path, as_json: bool) -> None:
+    """Play a round file, through mock pins on a virtual clock."""
+    from tenzi_pi.files.roundfile import load_round
+    from tenzi_pi.testing.simulation import replay_round
+
+    over = replay_round(load_round(file))
+    if as_json:
+        _print_json(over)
+    else:
+        from tenzi_pi.cli.report import print_round
+
+        print_round(over)
+
+
+@click.command()
+@state_dir_option
+@json_option
+@click.option("--export", type=int, metavar="N", help="Print round N as a round file.")
+def history(state_dir: Path | None, as_json: bool, export: int | None) -> None:
+    """List past rounds and each name's places."""
+    from tenzi_pi.history.store import History
+
+    if as_json and export is not None:
+        raise InputError("--export prints TOML, so it cannot go with --json; drop one of them")
+    store = History(state_dir or default_state_dir(writing=False))
+    if export is not None:
+        click.echo(store.round_file(export), nl=False)
+    elif as_json:
+        for past in store.rounds():
+            click.echo(json.dumps({"round": past.number, **past.result}))
+    else:
+        from tenzi_pi.cli.report import print_history
+
+        print_history(store.rounds(), store.path)

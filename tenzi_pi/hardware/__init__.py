@@ -1,0 +1,1 @@
+"""Pins, panels, piezo and LEDs."""

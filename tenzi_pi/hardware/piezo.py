@@ -1,0 +1,93 @@
+"""Plays cues on hardware PWM, from a thread of its own."""
+
+import logging
+import os
+import threading
+import time
+from pathlib import Path
+from queue import Empty, SimpleQueue
+
+from tenzi_pi.table.events import Cue, Event
+from tenzi_pi.units import SECOND
+
+log = logging.getLogger(__name__)
+
+PWM_CLASS = Path("/sys/class/pwm")
+_PI5_DEVICE = "1f00098000.pwm"
+_PI5_CHANNELS = {12: 0, 13: 1, 18: 2, 19: 3}
+_OLDER_DEVICE = "20c000.pwm"  # after the SoC's base address
+_OLDER_CHANNELS = {12: 0, 13: 1, 18: 0, 19: 1}
+
+
+def find_channel(pin: int, pwm_class: Path = PWM_CLASS) -> tuple[Path, int]:
+    """The PWM chip and channel behind a GPIO. A Pi 5 has another chip, for its fan."""
+    for chip in sorted(pwm_class.glob("pwmchip*")):
+        device = (chip / "device").resolve().name
+        if device == _PI5_DEVICE:
+            return chip, _PI5_CHANNELS[pin]
+        if device.endswith(_OLDER_DEVICE):
+            return chip, _OLDER_CHANNELS[pin]
+    raise FileNotFoundError("hardware PWM is not switched on")
+
+
+class Piezo:
+    """A new cue cuts the one that is playing short, so sound never lags the game."""
+
+    def __init__(self, pin: int, pwm_class: Path = PWM_CLASS) -> None:
+        self._cues: SimpleQueue[Cue | None] = SimpleQueue()
+        self._thread = threading.Thread(
+            target=self._run, args=(pin, pwm_class), name="piezo", daemon=True
+        )
+        self._thread.start()
+
+    def hear(self, event: Event) -> None:
+        if isinstance(event, Cue) and self._thread.is_alive():
+            self._cues.put(event)
+
+    def close(self) -> None:
+        self._cues.put(None)
+        self._thread.join(1)
+
+    def _run(self, pin: int, pwm_class: Path) -> None:
+        try:
+            channel = _export(*find_channel(pin, pwm_class))
+            cue = self._cues.get()
+            while cue:
+                cue = self._play(channel, cue)
+        except OSError as error:
+            log.warning("no sound: %s; `tenzi-pi doctor` says more", error)
+
+    def _play(self, channel: Path, cue: Cue) -> Cue | None:
+        """Returns the cue to play next."""
+        try:
+            for hertz, milliseconds in cue.value:
+                tone(channel, hertz)
+                try:
+                    return self._cues.get(timeout=milliseconds / 1000)
+                except Empty:
+                    continue
+        finally:
+            tone(channel, 0)
+        return self._cues.get()
+
+
+def tone(channel: Path, hertz: int) -> None:
+    # The kernel refuses a duty cycle longer than the period, and any change while that is 0.
+    if int((channel / "period").read_text()):
+        (channel / "duty_cycle").write_text("0")
+        (channel / "enable").write_text("0")
+    if hertz:
+        (channel / "period").write_text(str(SECOND // hertz))
+        (channel / "duty_cycle").write_text(str(SECOND // hertz // 2))
+        (channel / "enable").write_text("1")
+
+
+def _export(chip: Path, number: int) -> Path:
+    channel = chip / f"pwm{number}"
+    if not channel.exists():
+        (chip / "export").write_text(str(number))
+    for _ in range(40):  # udev grants access a moment after the export
+        if os.access(channel / "enable", os.W_OK):
+            return channel
+        time.sleep(0.05)
+    raise PermissionError(f"{channel} is not writable")

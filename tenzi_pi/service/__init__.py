@@ -1,0 +1,1 @@
+"""Runs the daemon in real time."""

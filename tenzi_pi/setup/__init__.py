@@ -1,0 +1,1 @@
+"""Helps a maker wire and diagnose a box."""

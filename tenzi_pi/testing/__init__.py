@@ -1,0 +1,10 @@
+"""A whole tenzi-pi box on mock pins, emulated panels and a virtual clock.
+
+The names here are the package's public API.
+"""
+
+from tenzi_pi.game.result import Result, SeatResult
+from tenzi_pi.testing.panels import EmulatedPanel
+from tenzi_pi.testing.table import Player, VirtualTable
+
+__all__ = ["EmulatedPanel", "Player", "Result", "SeatResult", "VirtualTable"]

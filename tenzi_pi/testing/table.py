@@ -1,0 +1,245 @@
+"""The harness as a test sees it. Times are seconds after the last Go, or else after power-on."""
+
+from collections.abc import Mapping, Sequence
+from math import ceil
+from pathlib import Path
+from typing import Any, Literal
+
+from msgspec import to_builtins
+from PIL import Image
+
+from tenzi_pi.files.config import COLOURS, load_config, read_config, standard_config
+from tenzi_pi.files.roundfile import TAP_S, Script, load_round, read_round, write_round
+from tenzi_pi.game.press import BOX, QUIET, Button
+from tenzi_pi.game.result import Result
+from tenzi_pi.screens.bitmap import HEIGHT, WIDTH
+from tenzi_pi.table.events import Cue, Event, RoundOver
+from tenzi_pi.table.playing import Playing
+from tenzi_pi.table.settings import MAX_SEATS
+from tenzi_pi.table.view import Card, Play
+from tenzi_pi.testing.box import VirtualBox
+from tenzi_pi.testing.panels import EmulatedPanel
+from tenzi_pi.units import MS, SECOND, from_seconds
+
+
+class Player:
+    """One seat: its two buttons, its panel and its LED."""
+
+    def __init__(self, box: VirtualBox, seat: int) -> None:
+        self.seat = seat
+        self._box = box
+
+    def roll(
+        self, at: float | None = None, *, hold: float = TAP_S, late: float = 0, bounce: float = 0
+    ) -> None:
+        """Tap ROLL at `at`. Without `at`, tap it now and run the clock until the tap is over."""
+        _tap(self._box, self.seat, "roll", at, hold, late, bounce)
+
+    def tenzi(
+        self, at: float | None = None, *, hold: float = TAP_S, late: float = 0, bounce: float = 0
+    ) -> None:
+        """Tap TENZI, as `roll` taps ROLL."""
+        _tap(self._box, self.seat, "tenzi", at, hold, late, bounce)
+
+    def edge(
+        self,
+        button: Literal["roll", "tenzi"],
+        edge: Literal["down", "up"],
+        at: float,
+        *,
+        late: float = 0,
+    ) -> None:
+        """One raw edge, delivered even if it repeats the level."""
+        if button not in ("roll", "tenzi") or edge not in ("down", "up"):
+            raise ValueError(f'expected "roll" or "tenzi" and "down" or "up": {button!r}, {edge!r}')
+        stamp = self._box.go + from_seconds(at)
+        self._box.edge(self.seat, button, edge == "down", stamp, from_seconds(late))
+
+    @property
+    def dice(self) -> list[int]:
+        """The faces on show, with 0 for a die in the air. Empty when no dice are on show."""
+        view = self._view
+        return list(view.sight.faces) if isinstance(view, Play) else []
+
+    @property
+    def kept(self) -> list[int]:
+        """The positions of the kept dice, from 0."""
+        view = self._view
+        return sorted(view.sight.kept) if isinstance(view, Play) else []
+
+    @property
+    def text(self) -> str:
+        """The words on the panel, a line for each part."""
+        view = self._view
+        if isinstance(view, Play):
+            words = [view.alert] if view.alert else [view.name, view.tag, view.hint]
+            words.append(view.progress)
+        else:
+            words = [view.title, view.badge, view.big, *view.lines]
+            words += [view.roll and f"ROLL {view.roll}", view.tenzi and f"TENZI {view.tenzi}"]
+        return "\n".join(filter(None, words))
+
+    @property
+    def led(self) -> bool:
+        pin = self._box.config.seats[self.seat].led
+        return pin is not None and bool(self._box.factory.pin(pin).state)
+
+    @property
+    def panel(self) -> EmulatedPanel:
+        return self._box.panels[self.seat]
+
+    @property
+    def _view(self) -> Card | Play:
+        self._box.run(self._box.now)
+        return self._box.daemon.table.phase.look(self.seat, self._box.now).view
+
+
+class VirtualTable:
+    """A box that has just been switched on: the standard eight seats, or those of `config`.
+
+    `config` is a config file, or the same as a mapping. `seed` decides the dice of rounds begun
+    from the lobby. With `pictures=False` nothing is drawn or lit, which is many times faster.
+    """
+
+    def __init__(
+        self,
+        config: str | Path | Mapping[str, Any] | None = None,
+        *,
+        seed: int = 0,
+        pictures: bool = True,
+    ) -> None:
+        if isinstance(config, Mapping):
+            loaded = read_config(_as_toml(config))
+        else:
+            loaded = standard_config(MAX_SEATS) if config is None else load_config(Path(config))
+        self.results: list[Result] = []
+        self.sounds: list[str] = []
+        self._box = VirtualBox(loaded, seed, pictures)
+        self._box.daemon.listeners.append(self._hear)
+        self._last_round: RoundOver | None = None
+        self._collected = 0
+
+    @property
+    def now(self) -> float:
+        return (self._box.now - self._box.go) / SECOND
+
+    def seat(self, number: int) -> Player:
+        if number not in self._box.config.seats:
+            raise ValueError(f"this table has no seat {number}: {list(self._box.config.seats)}")
+        return Player(self._box, number)
+
+    def menu(self, at: float | None = None, *, hold: float = TAP_S) -> None:
+        """Press the box's MENU button."""
+        _tap(self._box, BOX, "menu", at, hold, 0, 0)
+
+    def start(
+        self,
+        seats: int | Sequence[int] | None = None,
+        *,
+        dice: Mapping[int, Sequence[int]] | None = None,
+        seed: int = 0,
+        **rules: Any,
+    ) -> list[Player]:
+        """Skip to Go. The seats default to those with loaded dice, or to two.
+
+        `rules` are the keys of a `[rules]` table, and go over the table's own.
+        """
+        own = to_builtins(self._box.daemon.table.party.settings.rules, str_keys=True)
+        document = {
+            "seats": seats if isinstance(seats, int) else list(seats or dice or (1, 2)),
+            "seed": seed,
+            "dice": {seat: list(faces) for seat, faces in (dice or {}).items()},
+            "rules": {key: value for key, value in (own | rules).items() if value is not None},
+        }
+        return self._play(read_round(_as_toml(document)))
+
+    def load(self, round_file: str | Path) -> list[Player]:
+        """Skip to Go in a round file's round, with its events still to come."""
+        return self._play(load_round(Path(round_file)))
+
+    def run_until(self, at: float) -> None:
+        self._box.run(self._box.go + from_seconds(at))
+
+    def wait(self, seconds: float) -> None:
+        self._box.run(self._box.now + from_seconds(seconds))
+
+    def freeze(self, at: float, seconds: float) -> None:
+        """Stop the daemon for a while. Edges keep their timestamps and wait to be read."""
+        start = self._box.go + from_seconds(at)
+        self._box.freeze(start, start + from_seconds(seconds))
+
+    def finish(self) -> Result:
+        """Run until the round is over, if it is not already, and return its result."""
+        if self._collected == len(self.results) or isinstance(
+            self._box.daemon.table.phase, Playing
+        ):
+            self._box.finish()
+        self._collected = len(self.results)
+        return self.results[-1]
+
+    def export(self) -> str:
+        """The last finished round, as a round file."""
+        if self._last_round is None:
+            raise RuntimeError("no round has finished yet")
+        return write_round(self._last_round.round, self._last_round.names)
+
+    def picture(self, seats: Sequence[int] | None = None, *, scale: int = 3) -> Image.Image:
+        """The panels as they are now, two across, each framed in its seat's colour."""
+        seats = seats or list(self._box.panels)
+        wide, high = (WIDTH + 12) * scale, (HEIGHT + 12) * scale
+        sheet = Image.new(
+            "RGB", (wide * min(2, len(seats)), high * ceil(len(seats) / 2)), "#14161c"
+        )
+        for index, seat in enumerate(seats):
+            colour = self._box.config.seats[seat].colour
+            tile = Image.new("RGB", (WIDTH + 8, HEIGHT + 8), COLOURS.get(colour, colour))
+            tile.paste("black", (1, 1, WIDTH + 7, HEIGHT + 7))
+            tile.paste("#e8f6ff", (4, 4), self._box.panels[seat].image)
+            tile = tile.resize((tile.width * scale, tile.height * scale), Image.Resampling.NEAREST)
+            sheet.paste(tile, (index % 2 * wide + 2 * scale, index // 2 * high + 2 * scale))
+        return sheet
+
+    def _play(self, script: Script) -> list[Player]:
+        players = [self.seat(seat) for seat in script.seats]
+        self._box.rest()
+        self._box.play(script)
+        self._collected = len(self.results)
+        return players
+
+    def _hear(self, event: Event) -> None:
+        if isinstance(event, Cue):
+            self.sounds.append(event.name.lower())
+        elif isinstance(event, RoundOver) and event.round.result:
+            self.results.append(event.round.result)
+            self._last_round = event
+
+
+def _as_toml(value: Any) -> Any:
+    """Python's tuples and number keys, as TOML's lists and text keys."""
+    if isinstance(value, Mapping):
+        return {str(key): _as_toml(entry) for key, entry in value.items()}
+    return [_as_toml(entry) for entry in value] if isinstance(value, list | tuple) else value
+
+
+def _tap(
+    box: VirtualBox,
+    seat: int,
+    button: Button,
+    at: float | None,
+    hold: float,
+    late: float,
+    bounce: float,
+) -> None:
+    if min(hold, late, bounce) < 0 or (bounce and bounce >= hold):
+        raise ValueError(
+            "hold, late and bounce cannot be negative, and bounce must end in the hold"
+        )
+    start = box.now if at is None else box.go + from_seconds(at)
+    rattle, delay = from_seconds(bounce), from_seconds(late)
+    steps = 2 * ceil(rattle / (2 * MS))
+    for down, first in ((True, start), (False, start + from_seconds(hold))):
+        for step in range(steps + 1):
+            stamp = first + rattle * step // max(1, steps)
+            box.edge(seat, button, down == (step % 2 == 0), stamp, delay)
+    if at is None:
+        box.run(stamp + delay + 2 * QUIET)
