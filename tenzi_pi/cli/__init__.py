@@ -2,10 +2,11 @@
 
 import os
 import sys
+from importlib import import_module
+from pkgutil import iter_modules
 
 import click
 
-from tenzi_pi.cli import box, rounds
 from tenzi_pi.errors import BoxError
 
 
@@ -15,8 +16,11 @@ def tenzi_pi() -> None:
     """Tenzi on a Raspberry Pi: tap ROLL until all ten dice match, then hit TENZI."""
 
 
-for _command in (box.run, box.check, rounds.simulate, rounds.replay, rounds.history):
-    tenzi_pi.add_command(_command)
+for _module in iter_modules(__path__):
+    if _module.name != "report":
+        for _value in vars(import_module(f"{__name__}.{_module.name}")).values():
+            if isinstance(_value, click.Command):
+                tenzi_pi.add_command(_value)
 
 
 def main() -> None:

@@ -11,10 +11,10 @@ _LESSONS: dict[Mode, tuple[str, ...]] = {
     "mega": ("Twenty dice each.", "Match them all,", "then hit TENZI!"),
     "tower": ("TENZI stacks a match.", "A spare tap topples one.", "All stacked? TENZI!"),
     "stealzi": ("When it says STEAL,", "TENZI takes your number", "from a rival's dice."),
-    "team": ("Partners share a number.", "When all your dice match,", "anyone hits TENZI!"),
+    "team": ("One number per team.", "When all its dice match,", "anyone hits TENZI!"),
     "timed": ("Race the clock!", "Finish under 10 seconds", "to be a TENZI Master."),
     "reverse": ("All different: get", "one of every face,", "then hit TENZI!"),
-    "coop": ("Fill one pattern together", "before time runs out.", "Then anyone hits TENZI!"),
+    "coop": ("All fill one pattern", "before time runs out,", "then anyone hits TENZI!"),
     "mirror": ("Everybody gets the", "very same throws.", "Only speed decides!"),
     "twisted": ("The box mixes modes", "for every round.", "Expect anything!"),
 }

@@ -1,0 +1,1 @@
+"""Measures tenzi-pi beside the usual ways of doing the same. Run `python -m benchmarks`."""

@@ -1,0 +1,56 @@
+"""Golden images. After a deliberate change, look at what TENZI_REDRAW=1 writes, then commit it."""
+
+import os
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from tenzi_pi.game.rules import MODES, Rules
+from tenzi_pi.screens.bitmap import WIDTH, width
+from tenzi_pi.screens.text import BODY, SMALL, write
+from tenzi_pi.table.cards import lobby_lines
+from tenzi_pi.testing import VirtualTable
+from tests.scenes import SCENES
+
+GOLDEN = Path(__file__).with_name("golden")
+
+
+def assert_golden(table, seats, name):
+    table._box.run(table._box.now)
+    table._box.flush()
+    picture = Image.new("1", (132 * len(seats) - 4, 64))
+    for index, seat in enumerate(seats):
+        picture.paste(table.seat(seat).panel.image, (132 * index, 0))
+    if os.environ.get("TENZI_REDRAW"):
+        picture.save(GOLDEN / f"{name}.png")
+    with Image.open(GOLDEN / f"{name}.png") as golden:
+        assert picture.tobytes() == golden.tobytes()
+
+
+@pytest.mark.parametrize("name", SCENES)
+def test_the_glass_shows_the_golden_image(tenzi_table, name):
+    assert_golden(tenzi_table, SCENES[name](tenzi_table), name)
+
+
+def test_accented_and_long_names_show():
+    table = VirtualTable(
+        {"seat": [{"name": "Zoe\u0308 Łucja Éva"}, {"name": "Григорий Παπαδάκης"}]}
+    )
+    assert_golden(table, (1, 2), "names")
+    table.start()
+    table.run_until(0.7)
+    assert_golden(table, (1, 2), "names_in_play")
+
+
+def test_a_letter_that_the_font_lacks_falls_back_to_its_base_or_a_question_mark():
+    assert write("é", SMALL) != write("e", SMALL)
+    assert write("ệ", SMALL) != write("?", SMALL)
+    assert write("中", SMALL) == write("?", SMALL)
+
+
+@pytest.mark.parametrize("mode", MODES)
+def test_every_mode_is_taught_in_three_lines_that_fit(mode):
+    lines = lobby_lines(Rules(modes=(mode,)))
+    assert len(lines) == 3
+    assert max(width(write(line, BODY)) for line in lines) <= WIDTH
