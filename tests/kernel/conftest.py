@@ -1,0 +1,35 @@
+"""Tests in this folder boot a real kernel, and run only with TENZI_KERNEL=1."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+PROJECT = Path(__file__).parents[2]
+HOW_TO_RUN = "real-kernel test: install tests/rig/packages.txt and run `TENZI_KERNEL=1 pytest`"
+RIG_FAILURES = (124, 125)
+
+
+@pytest.fixture(scope="session")
+def rig():
+    """Runs a command in a fresh guest, from the project's folder; see tests/rig/boot."""
+    if os.environ.get("TENZI_KERNEL") != "1":
+        pytest.skip(HOW_TO_RUN)
+
+    def run(*command, out=None, systemd=False, timeout=600):
+        options = [f"--timeout={timeout}", *["--systemd"] * systemd, *[f"--out={out}"] * bool(out)]
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        done = subprocess.run(
+            [sys.executable, PROJECT / "tests/rig/boot", *options, "--", *command],
+            cwd=PROJECT,
+            env={**os.environ, "PATH": path},
+            capture_output=True,
+            text=True,
+        )
+        if done.returncode in RIG_FAILURES:
+            pytest.fail(f"the rig failed:\n{done.stdout}\n{done.stderr}", pytrace=False)
+        return done
+
+    return run
