@@ -77,11 +77,12 @@ class History:
                 set_aside(self.path, damage)
                 self._add(rows, check=False)
 
-    def rounds(self, newest: int = -1) -> list[PastRound]:
-        """Oldest first: all of them, or only the `newest` few."""
+    def rounds(self, newest: int = -1, up_to: int = 2**63 - 1) -> list[PastRound]:
+        """Oldest first: all of them up to a number, or only the `newest` few of those."""
         columns = "number, ended, round_of_match, match_length, names, result"
         with self._explained():
-            rows = self._read(f"SELECT {columns} FROM rounds ORDER BY number DESC LIMIT ?", newest)
+            query = f"SELECT {columns} FROM rounds WHERE number <= ? ORDER BY number DESC LIMIT ?"
+            rows = self._read(query, up_to, newest)
             return [
                 PastRound(number, ended, nth, length, _by_seat(names), json.loads(result))
                 for number, ended, nth, length, names, result in reversed(rows)

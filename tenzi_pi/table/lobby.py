@@ -40,6 +40,10 @@ class Lobby(Phase):
         closes = self._menu_used_at + MENU_IDLE if self._menu else NEVER
         return min(self._pressed_at + dozes, closes, *self._holds.values())
 
+    @property
+    def menu_seat(self) -> int | None:
+        return self._menu.seat if self._menu else None
+
     def expire(self, at: int) -> Phase:
         if held := [seat for seat, opens in self._holds.items() if opens <= at]:
             self._open_menu(held[0], at)

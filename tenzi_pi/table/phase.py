@@ -22,6 +22,7 @@ class Party:
     new_seed: Callable[[], int]
     menu_pin: int | None = None
     can_power_off: bool = True
+    bots_make_way: bool = False  # each person after the first then replaces a bot
     joined: set[int] = field(default_factory=set)
     match: Match = field(default_factory=lambda: Match(0))
     taught: tuple[Mode, ...] = ()
@@ -30,7 +31,8 @@ class Party:
     def bots(self, people: set[int]) -> list[int]:
         """Bots take the first free seats, wired or not."""
         free = [seat for seat in range(1, MAX_SEATS + 1) if seat not in people]
-        return free[: self.settings.bots]
+        replaced = max(0, len(people) - 1) if self.bots_make_way else 0
+        return free[: max(0, self.settings.bots - replaced)]
 
     def players(self, people: set[int]) -> list[int]:
         return sorted([*people, *self.bots(people)])

@@ -14,7 +14,7 @@ from tenzi_pi.game.press import BOX, QUIET, Button
 from tenzi_pi.game.result import Result
 from tenzi_pi.screens.bitmap import HEIGHT, WIDTH
 from tenzi_pi.table.events import Cue, Event, RoundOver
-from tenzi_pi.table.playing import Playing
+from tenzi_pi.table.lobby import Lobby
 from tenzi_pi.table.settings import MAX_SEATS
 from tenzi_pi.table.view import Card, Play
 from tenzi_pi.testing.box import VirtualBox
@@ -170,9 +170,8 @@ class VirtualTable:
 
     def finish(self) -> Result:
         """Run until the round is over, if it is not already, and return its result."""
-        if self._collected == len(self.results) or isinstance(
-            self._box.daemon.table.phase, Playing
-        ):
+        between_rounds = isinstance(self._box.daemon.table.phase, Lobby)
+        if self._collected == len(self.results) or not between_rounds:
             self._box.finish()
         self._collected = len(self.results)
         return self.results[-1]

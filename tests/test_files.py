@@ -1,0 +1,155 @@
+"""Configs and round files, as people write and save them."""
+
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tenzi_pi.files.config import load_config, read_config
+
+CLASSIC = (Path(__file__).with_name("rounds") / "classic.toml").read_text()
+
+
+@pytest.fixture
+def file(tmp_path):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "mine.toml").write_bytes(text.encode(encoding))
+        return tmp_path / "mine.toml"
+
+    return write
+
+
+def test_an_empty_config_is_the_standard_four_seat_build(file):
+    seats = load_config(file("")).seats.values()
+    assert [(s.name, s.roll, s.tenzi, s.led, s.panel.channel) for s in seats] == [
+        ("Red", 17, 27, 4, 0),
+        ("Blue", 22, 23, 5, 1),
+        ("Green", 6, 13, 8, 2),
+        ("Yellow", 19, 16, 11, 3),
+    ]
+
+
+@pytest.mark.parametrize("pin", [24, "24", "GPIO24", "gpio 24", "BCM24", "BOARD18", "board18"])
+def test_a_pin_may_be_written_many_ways(pin):
+    assert read_config({"seat": [{"roll": pin}]}).seats[1].roll == 24
+
+
+def test_an_optional_part_that_nobody_asked_for_gives_up_its_pin():
+    config = read_config({"seat": [{"roll": 4, "tenzi": 26}, {"led": 18}]})
+    assert (config.seats[1].led, config.box.menu, config.box.piezo) == (None, None, None)
+
+
+def test_check_prints_a_config_that_reads_back_the_same(tenzi_pi, file):
+    text = """
+        box = { multiplexer = false, piezo = false }
+        rules = { modes = ["Mega", "TEAM"], head_start = { 2 = 8 }, teams = [[1], [2]] }
+        [[seat]]
+        name = 'Zoë "address = 12"'
+        colour = "#00C8C8"
+        [[seat]]
+        colour = "Pink"
+        panel = { controller = "SH1106", rotate = 180 }
+    """
+    config = load_config(file(text))
+    status, output, _ = tenzi_pi("check", file(text))
+    assert status == 0
+    assert read_config(tomllib.loads(output)) == config
+    assert (config.seats[2].name, config.seats[2].panel.address) == ("Pink", 0x3D)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+def test_files_open_however_they_were_saved(tenzi_pi, file, encoding):
+    expected = tenzi_pi("replay", file(CLASSIC), "--json")
+    saved = CLASSIC.replace("\n", "\r\n").replace('"roll"', '"Roll"').replace('"tenzi"', '"TENZI"')
+    assert tenzi_pi("replay", file(saved, encoding), "--json") == expected
+    assert load_config(file('[[seat]]\r\nname = "Zoë"\r\n', encoding)).seats[1].name == "Zoë"
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("[[seat]]\nroll = 22\n[[seat]]", ["seat 2: roll (by default)", "22", "seat 1 roll"]),
+        ('[[seat]]\nroll = 5\ntenzi = "BOARD29"', ["tenzi", "GPIO 5 is used twice"]),
+        ('[[seat]]\nroll = "BOARD2"', ["roll", '"BOARD2"', "power pin"]),
+        ("[[seat]]\ntenzi = 3", ["tenzi = 3", "I2C"]),
+        ("[[seat]]\nled = 40", ["led = 40", "4 to 27"]),
+        ("[[seat]]\nroll = true", ["roll = true", "GPIO17"]),
+        ('[[seat]]\ncolor = "red"', ["color", 'did you mean "colour"']),
+        ('[[seat]]\ncolour = "gren"', ['"gren"', 'did you mean "green"']),
+        ('[[seat]]\nname = ""', ["name", "1 to 20"]),
+        ('[[seat]]\nname = "a\\u001b[2J"', ["name", "printable"]),
+        ("[[seat]]\npanel = { channel = 8 }", ["panel.channel = 8", "up to 7"]),
+        ("[[seat]]\npanel = { channel = 1 }\n[[seat]]", ["seat 2", "seat 1's"]),
+        ("[[seat]]\npanel = { address = 0x78 }", ["address", "0x3C or 0x3D"]),
+        ("[seat]\nroll = 17", ["[[seat]]"]),
+        ("[[seat]]\n" * 9, ["9 entries", "limit is 8"]),
+        ("[box]\npiezo = 17", ["piezo = 17", "hardware PWM"]),
+        ("[rule]", ['did you mean "rules"']),
+        ('[rules]\nmodes = ["splitsy"]', ["rules.modes", '"splitsy"', 'did you mean "splitzi"']),
+        ('[rules]\nmodes = ["reverse", "splitzi"]', ["splitzi and reverse"]),
+        ("[rules]\nsettle_ms = 10", ["rules.settle_ms = 10", "from 50"]),
+        ('[rules]\nassist = "no"', ["rules.assist", "true or false"]),
+        ("[rules]\nassist = False", ["line 2", "lower case"]),
+        ("[rules]\nfinish = first", ["line 2", "quotes"]),
+        ("[rules]\nfinish = “first”", ["line 2", "straight quotes"]),
+        ("[rules]\ntime_limit_s = nan", ["time_limit_s", "above 0"]),
+        ("[rules]\nhead_start = { 2 = 10 }", ["head_start.2 = 10", "up to 9"]),
+        ("[rules]\nteams = [[1, 2], [2, 3]]", ["teams", "each seat once"]),
+        ("a = " + "[" * 5000, ["nested too deeply"]),
+        ("#" * 300_000, ["limit of 256 KiB"]),
+    ],
+    ids=lambda value: value[:40] if isinstance(value, str) else "",
+)
+def test_a_bad_config_gets_one_clear_message(tenzi_pi, file, text, words):
+    status, output, error = tenzi_pi("check", file(text))
+    assert (status, output, error.count("\n")) == (2, "", 1)
+    for word in ["mine.toml", *words]:
+        assert word in error
+
+
+TAP = 'at = 1, seat = 1, button = "roll"'
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("seed = 1", ["seats is missing"]),
+        ("seats = 9", ["seats = 9", "up to 8"]),
+        ("seats = [1, 1]", ["seats", "once"]),
+        ("seats = 1\nseed = -1", ["seed = -1", "from 0"]),
+        ('seats = 1\nevents = [{ at = 1, seat = 2, button = "roll" }]', ["event 1: seat = 2"]),
+        ('seats = 1\nevents = [{ at = 1, seat = 1, button = "rol" }]', ['did you mean "roll"']),
+        ('seats = 1\nevents = [{ at = 1e9, seat = 1, button = "roll" }]', ["at", "3600"]),
+        ('seats = 1\nevents = [{ seat = 1, button = "roll" }]', ["event 1: at is missing"]),
+        (f'seats = 1\nevents = [{{ {TAP}, edge = "up", hold = 1 }}]', ["raw edge has no hold"]),
+        ("seats = 1\nevents = [" + f"{{ {TAP} }}," * 100_001 + "]", ["limit of 100,000"]),
+        ("seats = 1\n[dice]\n1 = [1, 7]", ["dice.1 = 7", "1 to 6"]),
+        ("seats = 1\n[dice]\n2 = [1]", ["dice.2", "no such seat"]),
+        (f"seats = 1\n[rules]\nevents = [{{ {TAP} }}]", ["rules.events", "unknown key"]),
+    ],
+    ids=lambda value: value[:60] if isinstance(value, str) else "",
+)
+def test_a_bad_round_file_gets_one_clear_message(tenzi_pi, file, text, words):
+    status, output, error = tenzi_pi("replay", file(text), "--json")
+    assert (status, output, error.count("\n")) == (2, "", 1)
+    for word in ["mine.toml", *words]:
+        assert word in error
+
+
+def test_a_missing_or_misencoded_file_is_bad_input(tenzi_pi, file, tmp_path):
+    assert tenzi_pi("replay", tmp_path / "none.toml")[0] == 2
+    assert tenzi_pi("check", tmp_path)[0] == 2
+    status, _, error = tenzi_pi("check", file('[[seat]]\nname = "Zoë"', "cp1252"))
+    assert status == 2
+    assert "line 2 is not UTF-8" in error
+
+
+def test_times_are_good_to_the_nanosecond_for_any_seats(tenzi_pi, file):
+    text = f"""
+        seats = [3, 8]
+        events = [{{ at = 59.000000001, seat = 8, button = "tenzi" }}]
+        dice = {{ 8 = {[2] * 10} }}
+    """
+    seats = json.loads(tenzi_pi("replay", file(text), "--json")[1])["seats"]
+    assert [(seat["seat"], seat["time_ns"]) for seat in seats] == [(3, None), (8, 59_000_000_001)]

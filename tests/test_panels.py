@@ -1,0 +1,173 @@
+"""Panels on the wire: how they are reached, who goes first, and what happens when they fail."""
+
+import atexit
+import errno
+import tracemalloc
+
+import pytest
+
+from tenzi_pi.testing import VirtualTable
+from tests.helpers import FIVES, ONE_SHORT, THREES, shows_its_view
+
+
+def record_dice_writes(table):
+    """(time, seat, bytes) for every write of pixels from now on."""
+    box, writes = table._box, []
+    seats = {panel: seat for seat, panel in box.panels.items()}
+
+    def note(panel, data):
+        if data[0] == 0x40:
+            writes.append((table.now, seats[panel], len(data)))
+
+    for wire in box.wires.values():
+        wire.on_write = note
+    return writes
+
+
+@pytest.mark.parametrize(
+    "config",
+    [
+        {"box": {"multiplexer": False}, "seat": [{}, {"panel": {"controller": "sh1106"}}]},
+        {"seat": [{"panel": {"channel": 5}}, {"panel": {"channel": False, "address": 0x3D}}]},
+        {"seat": [{}, {"panel": {"bus": 3, "channel": False}}]},
+    ],
+    ids=["no multiplexer", "one direct", "two buses"],
+)
+def test_every_way_of_wiring_panels_shows_the_dice(config):
+    table = VirtualTable(config)
+    table.start()
+    table.run_until(0.7)
+    assert shows_its_view(table, 1)
+    assert shows_its_view(table, 2)
+
+
+def test_a_panel_mounted_upside_down_is_turned_round():
+    table = VirtualTable({"seat": [{}, {"panel": {"rotate": 180}, "name": "Red"}]})
+    table.wait(0.2)
+    assert table.seat(2).panel.image.rotate(180) == table.seat(1).panel.image
+
+
+def test_only_what_changed_is_sent(tenzi_table):
+    (red,) = tenzi_table.start(dice={1: [*ONE_SHORT, 2]})
+    red.roll(at=1)
+    tenzi_table.run_until(1.49)
+    writes = record_dice_writes(tenzi_table)
+    tenzi_table.run_until(2)
+    assert 0 < sum(size for *_, size in writes) < 66
+    assert shows_its_view(tenzi_table, 1)
+
+
+def test_a_finishing_landing_overtakes_an_ordinary_one(tenzi_table):
+    red, blue = tenzi_table.start(dice={1: [1, 2, 3, 4, 5, 6] * 4, 2: [*ONE_SHORT, 3]})
+    red.roll(at=1)
+    blue.roll(at=1.001)
+    tenzi_table.run_until(1.499)
+    writes = record_dice_writes(tenzi_table)
+    tenzi_table.run_until(1.6)
+    seats = [seat for _, seat, _ in writes]
+    assert (seats[0], seats[1], seats[-1]) == (1, 2, 1)
+
+
+def test_seats_take_turns_at_going_first(tenzi_table):
+    firsts = []
+    for _ in range(4):
+        for player in tenzi_table.start(dice={seat: [*ONE_SHORT, 3] for seat in range(1, 5)}):
+            player.roll(at=1)
+        tenzi_table.run_until(1.499)
+        writes = record_dice_writes(tenzi_table)
+        tenzi_table.run_until(1.6)
+        firsts.append(writes[0][1])
+    assert sorted(firsts) == [1, 2, 3, 4]
+
+
+def test_a_panel_absent_at_boot_is_logged_once_and_its_seat_plays(tenzi_table, caplog):
+    tenzi_table.seat(2).panel.unplug()
+    _, blue = tenzi_table.start(dice={1: THREES, 2: FIVES})
+    blue.tenzi(at=1)
+    assert tenzi_table.finish().places == {2: 1}
+    assert caplog.text.count("seat 2's panel does not answer") == 1
+
+
+@pytest.mark.parametrize("unplugged_at", [0, 1.2])
+def test_a_panel_comes_back_within_two_seconds_with_the_right_picture(tenzi_table, unplugged_at):
+    red, *others = tenzi_table.start(8, seed=3)
+    red.roll(at=1)
+    for player in others:
+        for tap in range(120):
+            player.roll(at=tap / 15, hold=0.03)
+    tenzi_table.run_until(unplugged_at)
+    red.panel.unplug()
+    tenzi_table.run_until(2.3)
+    red.panel.plug_in()
+    tenzi_table.run_until(4.3)
+    assert shows_its_view(tenzi_table, 1)
+
+
+def test_a_missing_panel_does_not_slow_the_others():
+    last_pixel = []
+    for missing in (False, True):
+        table = VirtualTable()
+        if missing:
+            table.seat(3).panel.unplug()
+        table.start(seed=1)[0].roll(at=1.5)
+        writes = record_dice_writes(table)
+        table.run_until(2.5)
+        last_pixel.append(max(at for at, seat, _ in writes if seat == 1))
+    assert last_pixel[1] == pytest.approx(last_pixel[0], abs=0.0005)
+
+
+def test_retries_grow_neither_the_log_nor_memory(tenzi_table, caplog):
+    panel = tenzi_table.seat(1).panel
+
+    def flap(times):
+        for _ in range(times):
+            panel.unplug()
+            tenzi_table.wait(1.1)
+            panel.plug_in()
+            tenzi_table.wait(1.1)
+
+    flap(2)
+    hooks = atexit._ncallbacks()
+    tracemalloc.start()
+    flap(20)
+    grown, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert grown < 20_000
+    assert atexit._ncallbacks() == hooks
+    assert caplog.text.count("does not answer") == 1
+
+
+def test_a_panel_that_silently_reset_is_noticed_mid_round(tenzi_table):
+    (red,) = tenzi_table.start(dice={1: THREES})
+    tenzi_table.run_until(1)
+    red.panel.reset()
+    tenzi_table.run_until(3)
+    assert shows_its_view(tenzi_table, 1)
+
+
+def test_a_panel_that_cannot_be_read_is_repainted_between_rounds(tenzi_table, mocker):
+    mocker.patch.object(tenzi_table.seat(1).panel, "_status", return_value=0xFF)
+    (red,) = tenzi_table.start(dice={1: THREES})
+    tenzi_table.run_until(1)
+    red.panel.reset()
+    red.tenzi(at=5)
+    tenzi_table.run_until(4.9)
+    assert not red.panel.on
+    tenzi_table.run_until(10)
+    assert shows_its_view(tenzi_table, 1)
+
+
+def test_a_bus_that_times_out_is_retried_only_between_rounds(tenzi_table):
+    red, blue = tenzi_table.start(dice={1: THREES, 2: FIVES})
+    tenzi_table.run_until(0.3)
+    red.panel.unplug(errno.ETIMEDOUT)
+    blue.tenzi(at=0.9)  # while the wire is blocked
+    tenzi_table.run_until(2)
+    red.panel.plug_in()
+    red.tenzi(at=15)
+    tenzi_table.run_until(14)
+    assert not red.panel.on
+    assert shows_its_view(tenzi_table, 2)
+    assert tenzi_table.finish().seat(2).time_ns == 900_000_000
+    tenzi_table.wait(2.5)
+    assert shows_its_view(tenzi_table, 1)

@@ -1,0 +1,235 @@
+"""The lobby, the countdown, the result and the menu, worked with the buttons alone."""
+
+import pytest
+
+from tenzi_pi.table.events import Cue, Signal
+from tenzi_pi.testing import VirtualTable
+from tests.helpers import FIVES, THREES
+from tests.scenes import choose
+
+
+@pytest.fixture
+def red(tenzi_table):
+    return tenzi_table.seat(1)
+
+
+@pytest.fixture
+def blue(tenzi_table):
+    return tenzi_table.seat(2)
+
+
+def mash_to_the_end(table, *players):
+    finished = len(table.results)
+    while len(table.results) == finished:
+        for player in players:
+            (player.tenzi if len(player.kept) == 10 else player.roll)()
+    return table.results[-1]
+
+
+def power_offs(table):
+    heard = []
+    table._box.daemon.listeners.append(lambda e: heard.append(e) if e is Signal.POWER_OFF else None)
+    return heard
+
+
+def test_a_whole_round_from_the_lobby_with_a_late_joiner(tenzi_table, red, blue):
+    blue.tenzi()  # not joined, so it starts nothing
+    red.roll()
+    assert (red.led, blue.led) == (True, False)
+    red.tenzi()
+    tenzi_table.wait(2.5)
+    assert "1" in red.text.split("\n")
+    blue.roll()
+    tenzi_table.wait(0.5)
+    assert sorted(mash_to_the_end(tenzi_table, red, blue).places.values()) == [1, 2]
+    assert tenzi_table.sounds == ["tick", "tick", "tick", "go", "win"]
+
+
+def test_the_result_ignores_presses_for_two_seconds_then_offers_a_rematch(tenzi_table):
+    red, blue, green = tenzi_table.start(3, dice={1: THREES}, finish="first")
+    blue.roll(at=0.7)
+    red.tenzi(at=1)
+    red.tenzi(at=2.9)
+    tenzi_table.run_until(3.1)
+    assert "TENZI play again" in red.text
+    assert "ROLL to join" in green.text  # it pressed nothing, so it has left
+    red.tenzi()
+    assert [seat.seat for seat in tenzi_table.finish().seats] == [1, 2]
+
+
+def test_a_lone_player_races_bots_whose_presses_keep_nothing_alive():
+    table = VirtualTable({"table": {"bots": 2, "bot_speed": "quick"}})
+    blue = table.seat(2)
+    blue.roll()
+    blue.tenzi()
+    table.seat(1).tenzi(at=4)  # a finger on a bot's seat does nothing
+    result = table.finish()
+    assert [(seat.seat, seat.false_calls) for seat in result.seats] == [(1, 0), (2, 0), (3, 0)]
+    assert set(result.places) == {1, 3}
+    assert "Bot" in blue.text
+
+    table = VirtualTable({"table": {"bots": 1}, "rules": {"settle_ms": 10_000, "modes": "mega"}})
+    table.seat(1).roll()
+    table.seat(1).tenzi()
+    assert table.finish().abandoned
+    assert table.now == pytest.approx(60.05)
+
+
+def test_a_match_shows_standings_then_a_champion_then_starts_afresh(tenzi_table):
+    for winner, expected in (
+        (1, "Standings\n1/3"),
+        (2, "Standings\n2/3"),
+        (2, "Final"),
+        (1, "1/3"),
+    ):
+        red, blue = tenzi_table.start(dice={1: THREES, 2: FIVES}, rounds_played=3)
+        tenzi_table.seat(winner).tenzi(at=1)
+        tenzi_table.seat(3 - winner).tenzi(at=2)
+        tenzi_table.run_until(7)
+        assert expected in red.text
+        assert ("CHAMP" in blue.text) == (expected == "Final")
+
+
+def test_a_new_mode_is_taught_once(tenzi_table, red):
+    red.roll(hold=1.1)
+    choose(red, "Mode", "Mega")
+    choose(red, "Done", None)
+    red.tenzi()
+    red.tenzi()
+    assert "Twenty dice each." in red.text
+    tenzi_table.finish()
+    tenzi_table.wait(2)
+    red.roll()
+    red.tenzi()
+    assert "Get ready!" in red.text
+
+
+def test_the_menu_sets_up_the_next_round(tenzi_table, red, blue):
+    red.roll()
+    blue.roll(hold=1.05)
+    choices = {
+        "Mode": "Target",
+        "Mix in": "Mega",
+        "Target": "4",
+        "Bots": "1",
+        "Bot speed": "Slow",
+        "Rounds": "3",
+        "Assist": "Off",
+        "Head start": "8 of 20",
+        "Sound": "Off",
+    }
+    for item, value in choices.items():
+        choose(blue, item, value)
+    red.tenzi()  # an open menu stops nobody else from starting
+    tenzi_table.wait(10)
+    assert "head start 8" in blue.text
+    assert len(tenzi_table.finish().seats) == 3
+    for line in ('modes = ["target", "mega"]', "target_number = 4", "rounds_played = 3"):
+        assert line in tenzi_table.export()
+    assert "assist = false" in tenzi_table.export()
+    assert tenzi_table.sounds == []
+
+
+def test_the_menu_offers_only_playable_mixes(red):
+    red.roll(hold=1.1)
+    choose(red, "Mode", "Reverse")
+    red.roll()
+    offered = {red.tenzi() or red.text.split("\n")[2] for _ in range(12)}
+    assert offered == {"Nothing", "Tower", "Timed", "Mirror", "Twisted"}
+
+
+def test_an_unplayable_table_is_told_why_and_a_late_joiner_cannot_make_one():
+    table = VirtualTable({"rules": {"modes": ["team"]}})
+    red, blue, green = (table.seat(n) for n in (1, 2, 3))
+    red.roll()
+    red.tenzi()
+    assert "equal size" in red.text
+    blue.roll()
+    red.tenzi()
+    green.roll()
+    assert len(table.finish().seats) == 2
+
+
+def test_a_short_hold_only_joins_and_an_idle_menu_closes(tenzi_table, red):
+    red.roll(hold=0.99)
+    assert red.text.startswith("Red")
+    red.roll(hold=1.01)
+    tenzi_table.wait(14.9)
+    assert red.text.startswith("Mode")
+    tenzi_table.wait(0.2)
+    assert red.text.startswith("Red")
+
+
+def test_power_off_asks_twice(tenzi_table, red):
+    heard = power_offs(tenzi_table)
+    tenzi_table.menu()
+    choose(red, "Power off", None)
+    red.tenzi()
+    red.roll()
+    choose(red, "Power off", None)
+    red.tenzi()
+    assert heard == []
+    red.tenzi()
+    assert len(heard) == 1
+    assert "Unplug" in tenzi_table.seat(4).text
+
+
+def test_holding_the_menu_button_abandons_a_round_or_else_powers_off(tenzi_table, red):
+    heard = power_offs(tenzi_table)
+    tenzi_table.start()
+    tenzi_table.menu(hold=2.9)
+    assert red.dice
+    tenzi_table.menu(hold=8)
+    assert (red.dice, tenzi_table.results, heard) == ([], [], [])
+    tenzi_table.menu(hold=3.1)
+    assert len(heard) == 1
+
+
+def test_an_idle_table_dims_then_blanks_and_a_press_only_wakes_it(tenzi_table, red):
+    tenzi_table.run_until(119)
+    bright = red.panel.contrast
+    tenzi_table.run_until(121)
+    assert red.panel.on
+    assert red.panel.contrast < bright
+    tenzi_table.run_until(601)
+    assert not red.panel.on
+    sent = tenzi_table._box.wires[1].bytes_sent
+    tenzi_table.wait(3600)
+    assert tenzi_table._box.wires[1].bytes_sent == sent
+    red.roll(hold=1.5)
+    assert (red.panel.on, red.panel.contrast) == (True, bright)
+    assert "ROLL to join" in red.text
+
+
+def test_leds_show_a_lock_and_the_winner(tenzi_table):
+    red, blue = tenzi_table.start(dice={1: THREES, 2: FIVES})
+
+    def states(player, seconds):
+        return {tenzi_table.wait(0.05) or player.led for _ in range(int(seconds * 20))}
+
+    assert states(blue, 0.2) == {True}
+    blue.tenzi()
+    assert states(blue, 0.9) == {True, False}
+    assert states(blue, 0.5) >= {True}
+    red.tenzi()
+    blue.tenzi()
+    assert (states(red, 1), states(blue, 1)) == ({True, False}, {False})
+    assert tenzi_table.sounds == ["go", "false_call", "win"]
+
+
+def test_a_dead_heat_has_its_own_sound(tenzi_table):
+    for player in tenzi_table.start(dice={1: THREES, 2: FIVES}):
+        player.tenzi(at=1)
+    tenzi_table.finish()
+    assert tenzi_table.sounds[-1] == "dead_heat"
+    assert len(Cue) == len(Cue.__members__) == 5  # no two share their notes
+
+
+def test_the_self_test_names_a_swapped_wire_and_measures_bounce(tenzi_table, red, blue):
+    tenzi_table.menu()
+    choose(red, "Self-test", None)
+    red.tenzi()
+    tenzi_table.seat(3).roll()
+    assert "that was seat 3's ROLL, GPIO 6" in blue.text
+    red.tenzi(bounce=0.0032)
+    assert "bounce 3.2 ms" in red.text
