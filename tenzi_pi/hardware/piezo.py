@@ -18,6 +18,8 @@ _PI5_CHANNELS = {12: 0, 13: 1, 18: 2, 19: 3}
 _OLDER_DEVICE = "20c000.pwm"  # after the SoC's base address
 _OLDER_CHANNELS = {12: 0, 13: 1, 18: 0, 19: 1}
 
+Notes = tuple[tuple[int, int], ...]
+
 
 def find_channel(pin: int, pwm_class: Path = PWM_CLASS) -> tuple[Path, int]:
     """The PWM chip and channel behind a GPIO. A Pi 5 has another chip, for its fan."""
@@ -34,33 +36,37 @@ class Piezo:
     """A new cue cuts the one that is playing short, so sound never lags the game."""
 
     def __init__(self, pin: int, pwm_class: Path = PWM_CLASS) -> None:
-        self._cues: SimpleQueue[Cue | None] = SimpleQueue()
+        self._cues: SimpleQueue[Notes | None] = SimpleQueue()
         self._thread = threading.Thread(
             target=self._run, args=(pin, pwm_class), name="piezo", daemon=True
         )
         self._thread.start()
 
     def hear(self, event: Event) -> None:
-        if isinstance(event, Cue) and self._thread.is_alive():
-            self._cues.put(event)
+        if isinstance(event, Cue):
+            self._cues.put(event.value)
 
     def close(self) -> None:
         self._cues.put(None)
         self._thread.join(1)
 
     def _run(self, pin: int, pwm_class: Path) -> None:
-        try:
-            channel = _export(*find_channel(pin, pwm_class))
-            cue = self._cues.get()
-            while cue:
-                cue = self._play(channel, cue)
-        except OSError as error:
-            log.warning("no sound: %s; `tenzi-pi doctor` says more", error)
+        """Each cue tries again, because at boot the PWM driver may come after the service."""
+        logged = False
+        # It starts with silence: a daemon that was killed mid-note left that note sounding.
+        notes: Notes | None = ()
+        while notes is not None:
+            try:
+                notes = self._play(_export(*find_channel(pin, pwm_class)), notes)
+            except OSError as error:
+                if not logged:
+                    log.warning("no sound: %s; `tenzi-pi doctor` says more", error)
+                logged, notes = True, self._cues.get()
 
-    def _play(self, channel: Path, cue: Cue) -> Cue | None:
-        """Returns the cue to play next."""
+    def _play(self, channel: Path, notes: Notes) -> Notes | None:
+        """Returns what to play next."""
         try:
-            for hertz, milliseconds in cue.value:
+            for hertz, milliseconds in notes:
                 tone(channel, hertz)
                 try:
                     return self._cues.get(timeout=milliseconds / 1000)

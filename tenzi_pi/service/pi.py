@@ -1,8 +1,12 @@
 """The daemon on a Pi's own pins, panels and piezo."""
 
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from time import monotonic_ns
+
+from msgspec.structs import replace
 
 from tenzi_pi.errors import BoxError
 from tenzi_pi.files.config import PANEL_ADDRESSES, BoxConfig, Config, PanelConfig
@@ -31,7 +35,7 @@ def open_pi(config: Config, state_dir: Path | None) -> LiveBox:
 
 def show_broken_config(error: BoxError) -> None:
     """With no config to go by, look for panels wherever a standard build puts them."""
-    with suppress(BoxError, ImportError):
+    with suppress(BoxError, ImportError, OSError):
         from tenzi_pi.hardware.kernel_pins import pins_are_ours
 
         if not pins_are_ours():
@@ -39,22 +43,25 @@ def show_broken_config(error: BoxError) -> None:
 
 
 def show_everywhere(wire: Wire, problem: str) -> None:
-    card = Card(title="Config error", lines=(problem,))
-    found: dict[int, PanelConfig] = {}
-    for channel in (*range(8), None):
-        for address in PANEL_ADDRESSES:
-            with suppress(OSError):
-                panel = PanelConfig(address=address, channel=channel)
-                wire.write(panel, oled.COMMANDS)
-                found[len(found)] = panel
-                controller = oled.likely_controller(wire.status(panel)) or "ssd1306"
-                found[len(found) - 1] = PanelConfig(
-                    controller=controller, address=address, channel=channel
-                )
+    # A panel on the wire itself answers on every channel, and is simply painted that often.
+    found = _find_panels(wire, range(8)) or _find_panels(wire, [None])
     if found:
-        scheduler, now = Scheduler(wire, found), monotonic_ns()
+        card = Card(title="Config error", lines=(problem,))
+        scheduler, now = Scheduler(wire, dict(enumerate(found, 1))), monotonic_ns()
+        frame = Frame(lambda: render(card), Urgency.SCREEN, now)
         # Dimmed, since it may stay up for days.
-        frames = dict.fromkeys(found, Frame(lambda: render(card), Urgency.SCREEN, now))
-        scheduler.post(frames, "dim", in_round=False)
+        scheduler.post(dict.fromkeys(scheduler.panels, frame), "dim", in_round=False)
         while scheduler.step(now) == now:
             pass
+
+
+def _find_panels(wire: Wire, channels: Iterable[int | None]) -> list[PanelConfig]:
+    found = []
+    for channel, address in product(channels, PANEL_ADDRESSES):
+        panel = PanelConfig(address=address, channel=channel)
+        with suppress(OSError):
+            wire.write(panel, oled.COMMANDS)
+            found.append(panel)  # before the status, which some clones cannot give
+            if controller := oled.likely_controller(wire.status(panel)):
+                found[-1] = replace(panel, controller=controller)
+    return found

@@ -1,0 +1,189 @@
+#!/bin/bash
+# Install or upgrade tenzi-pi as a service on Raspberry Pi OS.
+#
+#   sudo systemd/install.sh [--config FILE] [--dry-run]
+#   sudo systemd/install.sh --uninstall [--dry-run]
+#
+#   --config FILE  The box's first config. Default: hardware/four-seats.toml.
+#   --dry-run      Print each step and change nothing. It needs no root.
+#   --uninstall    Remove everything but the config and the history.
+set -euo pipefail
+umask 022
+
+clone=$(dirname "$(dirname "$(realpath "$0")")")
+prefix=/opt/tenzi-pi
+current=$prefix/current
+config=/etc/tenzi-pi/config.toml
+state=/var/lib/tenzi-pi
+boot=/boot/firmware/config.txt
+launcher=/usr/local/bin/tenzi-pi
+modules=/etc/modules-load.d/tenzi-pi.conf
+units=(tenzi-pi.service tenzi-pi-poweroff.path tenzi-pi-poweroff.service)
+python=/usr/bin/python3 # the service could not reach one in somebody's home folder
+
+die() { echo "install.sh: $2" >&2; exit "$1"; }
+step() { echo "==> $*"; }
+run() { if $dry; then echo "   $(printf ' %q' "$@")"; else "$@"; fi; }
+
+install_packages() {
+    local package wanted=(python3-venv) missing=()
+    # 32-bit ARM compiles gpiod, and its Pillow links the libraries that python3-pil brings.
+    [[ $(dpkg --print-architecture) != armhf ]] || wanted+=(gcc python3-dev python3-pil)
+    for package in "${wanted[@]}"; do
+        [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) == installed ]] ||
+            missing+=("$package")
+    done
+    ((${#missing[@]})) || return 0
+    step "Installing ${missing[*]}"
+    run apt-get update
+    run apt-get install --yes "${missing[@]}"
+}
+
+fingerprint() (
+    cd "$clone"
+    find pyproject.toml systemd tenzi_pi -type f ! -name '*.pyc' -exec sha256sum {} + |
+        sort | sha256sum | cut -c-12
+)
+
+# A venv cannot be moved, so each is built where it stays, and `current` points at one.
+build() {
+    step "Building $1; this takes a few minutes"
+    run "$python" -m venv "$1"
+    run "$1/bin/pip" install --quiet --prefer-binary --no-cache-dir "$clone"
+    run cp -r "$clone/systemd" "$1/systemd"
+    run "$1/bin/python" -I -m tenzi_pi.setup.verify
+}
+
+switch_to() {
+    run install -m 644 "${units[@]/#/$1/systemd/}" /etc/systemd/system
+    run sync # a power cut must not leave `current` pointing at unwritten files
+    run ln -sfn "$1" "$current.new"
+    run mv -T "$current.new" "$current"
+    run systemctl daemon-reload
+}
+
+# It must report ready, and still be the same process a little later.
+starts() {
+    run systemctl restart tenzi-pi || return
+    $dry && return
+    local pid
+    pid=$(systemctl show -P MainPID tenzi-pi)
+    sleep 5
+    [[ $pid != 0 && $pid == $(systemctl show -P MainPID tenzi-pi) ]]
+}
+
+roll_back() {
+    local status=$(($? == 2 ? 2 : 1))
+    set +e
+    if [[ $old && $switched ]]; then
+        switch_to "$old"
+        systemctl restart tenzi-pi
+    fi
+    [[ $new == "$(readlink "$current")" ]] || rm -rf "$new"
+    die $status "that failed${old:+; the version you had is still in place}"
+}
+
+add_user() {
+    step "Adding the tenzi-pi user"
+    run groupadd --system --force gpio
+    run groupadd --system --force i2c
+    getent passwd tenzi-pi >/dev/null || run useradd --system --user-group --no-create-home \
+        --home-dir "$state" --shell /usr/sbin/nologin tenzi-pi
+    # For doctor and selftest.
+    [[ ${SUDO_USER:-root} == root ]] || run usermod --append --groups gpio,i2c "$SUDO_USER"
+}
+
+install_box() {
+    local chosen=${given:-$clone/hardware/four-seats.toml} healthy='' running=true booted
+    if [[ -e $config ]]; then
+        [[ -z $given ]] || cmp -s "$given" "$config" ||
+            die 2 "$config exists and is never overwritten; copy yours over it, and drop --config"
+        chosen=$config
+    fi
+    install_packages
+
+    old=$(readlink "$current" || true) switched=''
+    new=$prefix/$(fingerprint)
+    if [[ $old == "$new"-* ]] && "$old/bin/python" -I -m tenzi_pi.setup.verify 2>/dev/null; then
+        new=$old
+    else
+        new+=-$(date +%s)
+    fi
+    $dry || trap roll_back EXIT
+    [[ $new == "$old" ]] || build "$new"
+    step "Checking $chosen"
+    $dry || "$new/bin/tenzi-pi" check "$chosen" >/dev/null
+    [[ -e $config ]] || run install -D -m 644 "$chosen" "$config"
+    add_user
+
+    step "Starting the service"
+    # There is no point in going back to a version that was failing too.
+    [[ -z $old || $(systemctl is-active tenzi-pi) != *active ]] || healthy=yes
+    switched=yes
+    switch_to "$new"
+    run ln -sfn "$current/bin/tenzi-pi" "$launcher"
+    run systemctl enable --quiet tenzi-pi
+    if ! starts; then
+        running=false
+        journalctl --unit tenzi-pi --lines 15 --output cat --no-pager >&2 || true
+        [[ -z $healthy ]] || exit 1
+    fi
+
+    step "Setting up I2C and sound in $boot"
+    run install -D -m 644 /dev/stdin "$modules" <<<i2c-dev
+    if $dry; then
+        echo "    After a backup, the standard build would get:"
+        sed -n '/^# tenzi-pi begin/,/^# tenzi-pi end/{s/^/    /p;/end/q}' "$clone/hardware/wiring.md"
+        return
+    fi
+    booted=$(<"$boot")
+    "$new/bin/python" -I -m tenzi_pi.setup.boot "$boot" "$config"
+    trap - EXIT
+    find "$prefix" -mindepth 1 -maxdepth 1 -type d ! -path "$new" -exec rm -rf {} +
+
+    if [[ $booted != "$(<"$boot")" ]]; then
+        echo "Installed. Now run: sudo reboot"
+    elif $running; then
+        echo "Installed, and running."
+    else
+        die 1 "installed, but the service does not start; \`tenzi-pi doctor\` says why"
+    fi
+}
+
+uninstall_box() {
+    step "Removing the service"
+    if [[ -e /etc/systemd/system/tenzi-pi.service ]]; then
+        run systemctl disable --quiet tenzi-pi
+        run systemctl stop "${units[@]}"
+    fi
+    run rm -rf "${units[@]/#//etc/systemd/system/}" "$launcher" "$modules" "$prefix"
+    run systemctl daemon-reload
+    # Its number may be given to another user. systemd hands the folder back on a new install.
+    [[ ! -d $state ]] || run chown -hR root:root "$state"
+    ! getent passwd tenzi-pi >/dev/null || run userdel tenzi-pi
+    step "Restoring $boot"
+    run env -C "$clone" "$python" -B -m tenzi_pi.setup.boot "$boot"
+    $dry || echo "Uninstalled. $config and the history in $state are kept."
+}
+
+dry=false action=install_box given=''
+while (($#)); do
+    case $1 in
+        --config)
+            [[ -f ${2-} ]] || die 2 "--config needs a file, such as hardware/two-seats.toml"
+            given=$(realpath -- "$2")
+            shift ;;
+        --dry-run) dry=true ;;
+        --uninstall) action=uninstall_box ;;
+        -h | --help) sed -n '2,/^set/s/^# \?//p' "$0"; exit ;;
+        *) die 2 "unknown option $1; the options are --config FILE, --dry-run and --uninstall" ;;
+    esac
+    shift
+done
+if ! $dry; then
+    [[ -f $boot && -d /run/systemd/system ]] ||
+        die 1 "this needs Raspberry Pi OS, bookworm or later, with systemd and $boot"
+    ((EUID == 0)) || die 1 "this needs root; run it with sudo, or try --dry-run"
+fi
+$action
+! $dry || echo "That was a dry run: nothing was changed."

@@ -1,0 +1,85 @@
+"""Commands for whoever wires the box."""
+
+from pathlib import Path
+
+import click
+
+from tenzi_pi.cli.common import config_option, logging_to_stderr
+from tenzi_pi.errors import BoxError
+from tenzi_pi.service.paths import default_state_dir
+
+_COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
+
+
+@click.command()
+@config_option
+def wiring(config_path: Path | None) -> None:
+    """Print a config's pin tables and boot-config lines."""
+    from tenzi_pi.files.config import load_config
+    from tenzi_pi.setup.wiring import wiring
+
+    click.echo(wiring(load_config(config_path)), nl=False)
+
+
+@click.command()
+@config_option
+def doctor(config_path: Path | None) -> None:
+    """Check the Pi, its pins and its panels, and say how to fix what is wrong."""
+    from tenzi_pi.files.config import load_config
+    from tenzi_pi.setup.checks import Pi
+    from tenzi_pi.setup.doctor import examine
+
+    config, failures = load_config(config_path), 0
+    _report("ok", f"Config: {config_path or 'none, so the standard four-seat build'}")
+    for check in examine(config, Pi(default_state_dir(writing=False))):
+        _report(*check)
+        failures += check.verdict == "FAIL"
+    _conclude(failures)
+
+
+@click.command()
+@config_option
+def selftest(config_path: Path | None) -> None:
+    """Try every button, LED and panel, and the piezo."""
+    from time import monotonic_ns
+
+    from tenzi_pi.files.config import load_config
+    from tenzi_pi.service.pi import open_pi
+    from tenzi_pi.table.events import Event, Finding, SelfTested
+    from tenzi_pi.table.lobby import Lobby
+    from tenzi_pi.table.selftest import SelfTest
+
+    config = load_config(config_path)
+    reports: list[SelfTested] = []
+    with logging_to_stderr(), open_pi(config, None) as box:
+
+        def hear(event: Event) -> None:
+            if isinstance(event, Finding):
+                _report("ok" if event.ok else "FAIL", event.text)
+            elif isinstance(event, SelfTested):
+                reports.append(event)
+                box.loop.stop()
+
+        table, now = box.daemon.table, monotonic_ns()
+        table.enter(SelfTest(table.party, now, then=Lobby), now)
+        box.daemon.listeners.append(hear)
+        click.echo(
+            "Press each button when its panel asks: ROLL, then TENZI, from seat 1 on.\n"
+            "That seat's LED should blink, and the piezo should answer each press. Ctrl-C stops."
+        )
+        box.run()
+    if not reports:
+        raise BoxError("the self-test was stopped before its end")
+    _conclude(sum(not finding.ok for finding in reports[0].findings))
+
+
+def _report(verdict: str, text: str, fix: str = "") -> None:
+    click.echo(f"{click.style(f'{verdict:4}', _COLOURS[verdict], bold=True)}  {text}")
+    if fix:
+        click.echo(f"      -> {fix}")
+
+
+def _conclude(failures: int) -> None:
+    if failures:
+        raise BoxError(f"found {failures} problem{'s' * (failures > 1)}")
+    click.echo("No problems found.")

@@ -1,0 +1,51 @@
+"""What doctor looks at, and what it says."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from time import monotonic_ns
+from typing import Literal, NamedTuple
+
+from tenzi_pi.errors import BoxError
+from tenzi_pi.hardware.wire import LinuxWire, Wire
+
+REINSTALL = "run `sudo systemd/install.sh` in the clone, and reboot"
+
+
+class Check(NamedTuple):
+    verdict: Literal["ok", "note", "FAIL"]
+    text: str
+    fix: str = ""
+
+
+class Chip(NamedTuple):
+    name: str
+    holders: dict[int, str]  # of the lines that are in use
+
+
+def read_chip() -> Chip:
+    try:
+        import gpiod
+
+        from tenzi_pi.hardware.kernel_pins import find_chip
+    except ImportError as error:
+        raise BoxError(
+            f"real pins need Linux and gpiod 2 ({error}); `tenzi-pi play` needs neither"
+        ) from error
+    path = find_chip()
+    with gpiod.Chip(path) as chip:
+        info = chip.get_info()
+        lines = [chip.get_line_info(line) for line in range(info.num_lines)]
+    holders = {line.offset: line.consumer or "the kernel" for line in lines if line.used}
+    return Chip(f"{path} ({info.label})", holders)
+
+
+@dataclass
+class Pi:
+    """The machine under examination."""
+
+    state_dir: Path
+    root: Path = Path("/")  # of /dev, /proc and /sys
+    read_chip: Callable[[], Chip] = read_chip
+    open_wire: Callable[[int, int | None], Wire] = LinuxWire
+    clock: Callable[[], int] = monotonic_ns

@@ -1,0 +1,156 @@
+"""Examines a Pi against a config, and gives the fix for each failure."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+
+from tenzi_pi.errors import BoxError
+from tenzi_pi.files.config import Config
+from tenzi_pi.hardware.piezo import find_channel
+from tenzi_pi.history.store import MAX_BYTES, History
+from tenzi_pi.setup.bus import check_bus
+from tenzi_pi.setup.checks import REINSTALL, Check, Chip, Pi
+from tenzi_pi.setup.wiring import pin_uses
+
+_JOIN_GROUPS = "run `sudo usermod -aG gpio,i2c $USER` and log in again"
+_UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
+
+
+def examine(config: Config, pi: Pi) -> Iterator[Check]:
+    try:
+        chip = pi.read_chip()
+    except BoxError as error:
+        # With no chip this may be no Pi, and its I2C buses are not ours to write to.
+        yield Check("FAIL", "GPIO chip: cannot be used", str(error))
+        return
+    from tenzi_pi.hardware.kernel_pins import CONSUMER, STOP_THE_SERVICE
+
+    yield Check("ok", f"GPIO chip: {chip.name}")
+    yield from _lines(config, chip, CONSUMER)
+    running = CONSUMER in chip.holders.values()
+    if running:
+        text = "The service holds the pins, so the panels and the I2C speed were not checked"
+        yield Check("note", text, f"{STOP_THE_SERVICE}, and run doctor again")
+    for bus in sorted({seat.panel.bus for seat in config.seats.values() if seat.panel}):
+        node = _node(bus, pi)
+        yield node
+        if node.verdict == "ok" and not running:
+            yield from check_bus(config, bus, pi)
+    if config.box.piezo is not None:
+        yield _pwm(config.box.piezo, pi)
+    yield _power(pi)
+    yield from _state(pi)
+    if not running and (pi.root / "etc/systemd/system/tenzi-pi.service").exists():
+        start = "`sudo systemctl start tenzi-pi`; `journalctl -u tenzi-pi` has its log"
+        yield Check("note", "The service is not running", f"when you are done, run {start}")
+
+
+def _lines(config: Config, chip: Chip, ours: str) -> Iterator[Check]:
+    uses = pin_uses(config)
+    uses.pop(config.box.piezo or -1, None)  # the PWM driver's, by rights
+    taken = {pin: holder for pin in uses if (holder := chip.holders.get(pin, ours)) != ours}
+    for pin, holder in taken.items():
+        if holder.startswith(("spi", "onewire", "w1")):
+            fix = f"switch {'SPI' if holder.startswith('spi') else '1-Wire'} off: {REINSTALL}"
+        else:
+            fix = "stop that program or remove its overlay, or choose another pin in the config"
+        yield Check("FAIL", f'GPIO {pin}, {uses[pin]}: held by "{holder}"', fix)
+    if not taken:
+        yield Check("ok", f"GPIO lines: nothing else holds any of the {len(uses)}")
+
+
+def _node(bus: int, pi: Pi) -> Check:
+    name = f"/dev/i2c-{bus}"
+    node = pi.root / name[1:]
+    if not node.exists():
+        own = f"add the overlay that makes bus {bus} to /boot/firmware/config.txt, and reboot"
+        return Check("FAIL", f"I2C: there is no {name}", REINSTALL if bus == 1 else own)
+    if not os.access(node, os.R_OK | os.W_OK):
+        return Check("FAIL", f"Groups: you may not open {name}", _JOIN_GROUPS)
+    return Check("ok", f"Groups: you may open the GPIO chip and {name}")
+
+
+def _pwm(pin: int, pi: Pi) -> Check:
+    try:
+        chip, channel = find_channel(pin, pi.root / "sys/class/pwm")
+    except OSError as error:
+        fix = f"{REINSTALL}; with no piezo, set piezo = false under [box] in the config"
+        return Check("FAIL", f"Sound: {error}", fix)
+    if not os.access(chip / "export", os.W_OK):
+        return Check("FAIL", f"Sound: you may not use {chip.name}", _JOIN_GROUPS)
+    return Check("ok", f"Sound: GPIO {pin} is channel {channel} of {chip.name}")
+
+
+def _power(pi: Pi) -> Check:
+    flags = _throttle_flags(pi)
+    if flags is None:
+        fix = "if this is a Pi, run `sudo usermod -aG video $USER` and log in again"
+        return Check("note", "Power: neither vcgencmd nor the kernel reports the voltage", fix)
+    if flags & (_UNDER_VOLTAGE_NOW | _UNDER_VOLTAGE_SINCE_BOOT):
+        when = "now" if flags & _UNDER_VOLTAGE_NOW else "since boot"
+        fix = "use the official supply for this Pi, with no extension lead, and look for a short"
+        return Check("FAIL", f"Power: under-voltage {when}", fix)
+    return Check("ok", "Power: no under-voltage")
+
+
+def _throttle_flags(pi: Pi) -> int | None:
+    """The firmware remembers since boot; the kernel's sensor knows only the last seconds."""
+    with suppress(OSError, ValueError, subprocess.SubprocessError):
+        asked = [str(pi.root / "usr/bin/vcgencmd"), "get_throttled"]
+        answer = subprocess.run(asked, capture_output=True, text=True, timeout=5).stdout
+        return int(answer.removeprefix("throttled="), 16)
+    for sensor in pi.root.glob("sys/class/hwmon/*"):
+        with suppress(OSError, ValueError):
+            if (sensor / "name").read_text().strip() == "rpi_volt":
+                return int((sensor / "in0_lcrit_alarm").read_text())
+    return None
+
+
+def _state(pi: Pi) -> Iterator[Check]:
+    folder = pi.state_dir
+    if not folder.is_dir():
+        yield Check("note", f"State: {folder} does not exist yet; the first run makes it")
+        return
+    problems = list(_folder_problems(folder, pi))
+    yield from problems
+    try:
+        rounds = len(History(folder).rounds())
+    except BoxError as error:
+        fix = "`sudo systemctl restart tenzi-pi` repairs it, or sets it aside and begins anew"
+        yield Check("FAIL", f"History: cannot be read ({error.__cause__ or error})", fix)
+    else:
+        if not problems:
+            yield Check("ok", f"State: {folder} holds {rounds:,} round{'s' * (rounds != 1)}")
+    for kept in sorted(folder.glob("*.damaged-*")):
+        yield Check("note", f"State: {kept} was damaged and set aside", "delete it when you like")
+
+
+def _folder_problems(folder: Path, pi: Pi) -> Iterator[Check]:
+    """Judged for the folder's owner, who is the service and seldom the one asking."""
+    kind, options = _mount(folder, pi)
+    if "ro" in options:
+        fix = "remount it read-write; a card that turns read-only by itself is worn out"
+        yield Check("FAIL", f"State: {folder} is on a read-only disk", fix)
+    elif kind in ("overlay", "tmpfs"):
+        fix = "switch the overlay file system off in raspi-config, or see docs/install.md"
+        yield Check("note", f"State: {folder} is in memory, so history ends with the power", fix)
+    if (free := shutil.disk_usage(folder).free) < MAX_BYTES:
+        fix = "make room, for example with `sudo apt-get clean`"
+        yield Check("FAIL", f"State: only {free >> 20} MB are free for {folder}", fix)
+    owner = folder.stat().st_uid
+    for path in (folder, *sorted(folder.iterdir())):
+        with suppress(FileNotFoundError):  # a journal lasts only a moment
+            if (status := path.stat()).st_uid != owner or not status.st_mode & 0o200:
+                fix = f"run `sudo chown -R {owner} {folder} && sudo chmod -R u+w {folder}`"
+                yield Check("FAIL", f"State: the box cannot write {path}", fix)
+
+
+def _mount(folder: Path, pi: Pi) -> tuple[str, list[str]]:
+    """The type and the options of the innermost, and then newest, mount that holds a folder."""
+    mounts = [line.split() for line in (pi.root / "proc/mounts").read_text().splitlines()]
+    holding = [mount for mount in mounts if folder.resolve().is_relative_to(mount[1])]
+    _, _, kind, options, *_ = max(reversed(holding), key=lambda mount: len(mount[1]))
+    return kind, options.split(",")

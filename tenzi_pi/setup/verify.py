@@ -1,0 +1,13 @@
+"""The installer runs this in a new venv: a service that cannot draw would still report ready."""
+
+import sys
+
+if __name__ == "__main__":
+    try:
+        from tenzi_pi.hardware import kernel_pins, oled  # noqa: F401
+        from tenzi_pi.screens.render import render
+        from tenzi_pi.table.view import Card
+
+        render(Card(title="Tenzi"))
+    except (ImportError, OSError) as error:
+        sys.exit(f"tenzi-pi: a library does not work in {sys.prefix}: {error}")
