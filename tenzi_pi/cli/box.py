@@ -1,6 +1,7 @@
 """Commands that run a box or check its config."""
 
 import json
+import logging
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -8,11 +9,13 @@ from typing import TYPE_CHECKING
 import click
 
 from tenzi_pi.cli.common import config_option, json_option, logging_to_stderr, state_dir_option
-from tenzi_pi.errors import InputError
+from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.service.paths import default_state_dir
 
 if TYPE_CHECKING:
     from tenzi_pi.service.live import LiveBox
+
+log = logging.getLogger(__name__)
 
 
 @click.command()
@@ -32,7 +35,18 @@ def run(config_path: Path | None, state_dir: Path | None, as_json: bool) -> None
     with logging_to_stderr(), open_pi(config, state_dir or default_state_dir(writing=True)) as box:
         if as_json:
             _print_results(box)
+        if config.scoreboard.enabled:
+            _start_scoreboard(box)
         box.run()
+
+
+def _start_scoreboard(box: "LiveBox") -> None:
+    from tenzi_pi.web.server import attach_scoreboard
+
+    try:
+        log.info("the scoreboard is at %s", attach_scoreboard(box))
+    except BoxError as error:
+        log.error("no scoreboard: %s. The game goes on without it", error)
 
 
 def _print_results(box: "LiveBox") -> None:

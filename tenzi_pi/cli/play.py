@@ -1,0 +1,36 @@
+"""The command that needs no Pi."""
+
+from pathlib import Path
+
+import click
+
+from tenzi_pi.cli.common import logging_to_stderr, state_dir_option
+from tenzi_pi.service.paths import default_state_dir
+
+
+@click.command()
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    default=8710,
+    show_default=True,
+    metavar="N",
+    help="The port on this machine. 0 takes any that is free.",
+)
+@click.option("--no-browser", is_flag=True, help="Only print the address.")
+@state_dir_option
+def play(port: int, no_browser: bool, state_dir: Path | None) -> None:
+    """Play in your browser: the real daemon, on mock pins."""
+    import threading
+    import webbrowser
+
+    from tenzi_pi.web.tabletop import Tabletop, tabletop_config
+
+    state_dir = state_dir or default_state_dir(writing=True)
+    with logging_to_stderr(), Tabletop(tabletop_config(port), state_dir) as box:
+        url = box.serve()
+        click.echo(f"Table:      {url}\nScoreboard: {url}scoreboard\nCtrl-C stops it.")
+        if not no_browser:
+            # Some browsers do not return until they are closed.
+            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        box.run()

@@ -1,0 +1,83 @@
+"""One stream of whole states, shared by every browser that follows it."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+from aiohttp import WSCloseCode, WSMsgType, web
+
+MAX_FOLLOWERS = 64
+MAX_MESSAGE_BYTES = 256
+HEARTBEAT_S = 20.0
+
+
+class Feed:
+    """Only the newest state is kept, so a slow browser skips states and queues nothing."""
+
+    def __init__(self, describe: Callable[[], Any], period_s: float) -> None:
+        self.followers: dict[asyncio.Transport, asyncio.Event] = {}
+        self._describe, self._period_s = describe, period_s
+        self._message = ""
+        self._changed = self._ticking = False
+
+    def changed(self) -> None:
+        """Safe from any thread, and no more than setting a flag while changes keep coming."""
+        self._changed = True
+        if self.followers and not self._ticking:
+            self._ticking = True
+            with suppress(RuntimeError):  # the server has just closed
+                self._loop.call_soon_threadsafe(self._tick_later)
+
+    async def serve(
+        self, request: web.Request, hear: Callable[[str], bool] = lambda _: False
+    ) -> web.StreamResponse:
+        """Keep a browser up to date until it leaves, or says something that `hear` refuses."""
+        socket = web.WebSocketResponse(
+            compress=False, heartbeat=HEARTBEAT_S, max_msg_size=MAX_MESSAGE_BYTES, timeout=1
+        )
+        transport = request.transport
+        if transport is None or len(self.followers) >= MAX_FOLLOWERS:
+            raise web.HTTPServiceUnavailable(text=f"{MAX_FOLLOWERS} browsers are watching already.")
+        await socket.prepare(request)
+        self._loop = asyncio.get_running_loop()
+        behind = self.followers[transport] = asyncio.Event()
+        self._publish()
+        behind.set()
+        sender = asyncio.create_task(self._send(socket, behind))
+        try:
+            async for message in socket:
+                if message.type is not WSMsgType.TEXT or not hear(message.data):
+                    await socket.close(code=WSCloseCode.POLICY_VIOLATION, drain=False)
+        finally:
+            del self.followers[transport]
+            sender.cancel()
+            transport.abort()  # closing politely would wait for ever on a stalled browser
+        return socket
+
+    async def _send(self, socket: web.WebSocketResponse, behind: asyncio.Event) -> None:
+        with suppress(ConnectionError):
+            while await behind.wait():
+                behind.clear()
+                await socket.send_str(self._message)
+
+    def _tick_later(self) -> None:
+        self._loop.call_later(self._period_s, self._tick)
+
+    def _tick(self) -> None:
+        if self._changed and self.followers:
+            self._tick_later()
+            self._publish()
+        else:
+            self._ticking = False
+            if self._changed:  # it came between the test and the line above
+                self.changed()
+
+    def _publish(self) -> None:
+        self._changed = False
+        message = msgspec.json.encode(self._describe()).decode()
+        if message != self._message:
+            self._message = message
+            for behind in self.followers.values():
+                behind.set()

@@ -1,0 +1,65 @@
+"""Keeps other web sites, and the names that they control, away from the box."""
+
+import socket
+from collections.abc import Awaitable, Callable
+from ipaddress import ip_address
+from urllib.parse import urlsplit
+
+from aiohttp import web
+from aiohttp.typedefs import Middleware
+
+from tenzi_pi.files.config import ScoreboardConfig
+
+HEADERS = {
+    "Cache-Control": "no-cache",
+    "Content-Security-Policy": (
+        "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    # These two also earn a page finer event timestamps.
+    "Cross-Origin-Embedder-Policy": "require-corp",
+    "Cross-Origin-Opener-Policy": "same-origin",
+    "Server": "tenzi-pi",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+def guard(where: ScoreboardConfig) -> Middleware:
+    own = socket.gethostname()
+    listed = ("localhost", own, f"{own.partition('.')[0]}.local", where.host, *where.names)
+    names = {name.lower().rstrip(".") for name in listed}
+
+    @web.middleware
+    async def check(
+        request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
+    ) -> web.StreamResponse:
+        headers = request.headers
+        host = headers.get("Host", "").lower()
+        if not _is_ours(host, names, request.get_extra_info("sockname", ("",))[0]):
+            raise web.HTTPForbidden(
+                text="This box does not answer to that name. "
+                "Add it to names, under [scoreboard] in the config."
+            )
+        origin = headers.get("Origin", f"http://{host}").lower()
+        embedded = (
+            headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+            and headers.get("Sec-Fetch-Mode") != "navigate"
+        )
+        if embedded or origin not in (f"http://{host}", f"https://{host}"):
+            raise web.HTTPForbidden(text="Pages from other sites may not use this box.")
+        return await handler(request)
+
+    return check
+
+
+async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
+    response.headers.update(HEADERS)
+
+
+def _is_ours(host: str, names: set[str], reached_at: str) -> bool:
+    """Any port will do, since a tunnel changes it."""
+    try:
+        name = (urlsplit(f"//{host}").hostname or "").rstrip(".")
+        return name in names or name == reached_at or ip_address(name).is_loopback
+    except ValueError:
+        return False

@@ -1,0 +1,84 @@
+"""A past round, played again from its file, for the photo finish and for watching."""
+
+from itertools import pairwise
+
+from tenzi_pi.files.config import Config
+from tenzi_pi.files.roundfile import TAP_S, Script
+from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.press import Press
+from tenzi_pi.game.round import Round
+from tenzi_pi.history.store import PastRound
+from tenzi_pi.table.cards import mix_title
+from tenzi_pi.units import NEVER, from_seconds, span
+from tenzi_pi.web.board import Json, colour, dice, placing, verdict
+
+
+def reel(config: Config, past: PastRound, script: Script) -> Json:
+    """Times are nanoseconds after Go."""
+    round_ = _replay(past, script)
+    margin = round_.margin
+    return {
+        "round": past.number,
+        "title": mix_title(script.rules),
+        "numerals": round_.plan.faces > 6,
+        "verdict": verdict(round_, past.names, round_.places, margin),
+        "length": round_.timeline.moments[-1].at,
+        "finish": _finish(round_, margin),
+        "lanes": [
+            {"seat": seat, "name": past.names[seat], "colour": colour(config, seat)}
+            | placing(round_.places.get(seat), round_.times.get(seat))
+            | _story(round_, seat)
+            for seat in script.seats
+        ],
+    }
+
+
+def _replay(past: PastRound, script: Script) -> Round:
+    """History holds presses that are debounced already, and the places that they were given."""
+    round_ = Round(Plan(script.rules, script.seats, script.seed, script.dice))
+    for event in script.events:
+        at = from_seconds(event.at)
+        round_.timeline.add(Press(at, event.seat, event.button, event.edge != "up"))
+        if event.edge is None:
+            hold = from_seconds(TAP_S if event.hold is None else event.hold)
+            round_.timeline.add(Press(at + hold, event.seat, event.button, down=False))
+    round_.advance(NEVER - 1)
+    for seat in past.result["seats"]:
+        if seat["place"] is not None:
+            round_.places[seat["seat"]] = seat["place"]
+            round_.times[seat["seat"]] = seat["time_ns"]
+    return round_
+
+
+def _finish(round_: Round, margin: int | None) -> Json | None:
+    """The stretch of time that decided the round: a dead heat's spread, or the margin."""
+    won = [time for seat, time in round_.times.items() if round_.places[seat] == 1]
+    if not won:
+        return None
+    gap = max(won) - min(won) if len(won) > len(round_.plan.teams[0]) else margin
+    return {"at": min(won), "gap": gap, "label": "" if gap is None else span(gap)}
+
+
+def _story(round_: Round, seat: int) -> Json:
+    moments = round_.timeline.moments
+    steps = [{"at": 0} | dice(moments[0].hands[seat])]
+    throws, landing = [0], None
+    false_calls: list[int] = []
+    for before, after in pairwise(moments):
+        old, new = before.hands[seat], after.hands[seat]
+        if new is old:
+            continue
+        steps.append({"at": after.at} | dice(new))
+        if new.rolls > old.rolls:
+            throws.append(after.at)
+        if new.false_calls != old.false_calls:  # holding TENZI to switch takes one back
+            false_calls = [*false_calls, after.at][: new.false_calls]
+        if old.flying and not new.flying:
+            landing = after.at
+    return {
+        "steps": steps,
+        "throws": throws,
+        "false_calls": false_calls,
+        "landing": landing,
+        "call": round_.times.get(seat),
+    }

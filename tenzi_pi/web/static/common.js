@@ -1,0 +1,80 @@
+// What both pages need. Text only ever enters a page as text nodes, never as markup.
+
+export const $ = (selector, within = document) => within.querySelector(selector);
+
+export function make(tag, className = "", ...children) {
+  const element = document.createElement(tag);
+  if (className) element.className = className;
+  element.append(...children);
+  return element;
+}
+
+export function styled(element, variables) {
+  for (const [name, value] of Object.entries(variables)) {
+    element.style.setProperty(`--${name}`, value);
+  }
+  return element;
+}
+
+/** Colours an element for a seat, with an ink that can be read on that colour. */
+export function tinted(element, { colour }) {
+  const [red, green, blue] = [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16));
+  const dark = 0.3 * red + 0.59 * green + 0.11 * blue < 110;
+  return styled(element, { seat: colour, ink: dark ? "#fff" : "#16122e" });
+}
+
+/** A seat's number and name, so that colour is never the only way to tell seats apart. */
+export const who = (seat) =>
+  tinted(make("span", "who", make("b", "badge", seat.seat), make("bdi", "", seat.name)), seat);
+
+const drawn = new WeakMap();
+
+/** Rebuilds an element only when `value` changed, which keeps its focus and its animations. */
+export function draw(element, value, build = () => [value]) {
+  const key = JSON.stringify(value);
+  if (drawn.get(element) === key) return;
+  drawn.set(element, key);
+  element.replaceChildren(...build());
+}
+
+/** Follows a feed of states, and finds it again when the box comes back. */
+export function follow(path, onState, onOpen = () => {}) {
+  let socket;
+  function connect() {
+    socket = new WebSocket(`${location.origin.replace("http", "ws")}${path}`);
+    socket.onopen = onOpen;
+    socket.onmessage = ({ data }) => {
+      $("#offline").hidden = true;
+      onState(JSON.parse(data));
+    };
+    socket.onclose = () => {
+      $("#offline").hidden = false;
+      setTimeout(connect, 1000);
+    };
+  }
+  connect();
+  return (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
+}
+
+function confetti(colours) {
+  const pieces = Array.from({ length: 70 }, (_, index) =>
+    styled(make("i"), {
+      seat: index % 4 ? colours[index % colours.length] : "#fff",
+      x: Math.random(),
+      speed: Math.random(),
+      drift: Math.random() - 0.5,
+    }),
+  );
+  const shower = make("div", "confetti", ...pieces);
+  document.body.append(shower);
+  setTimeout(() => shower.remove(), 4000);
+}
+
+let won = true;
+
+/** One shower for each win, and none for a win that came before the page was opened. */
+export function celebrate({ lanes }) {
+  const winners = lanes.filter((lane) => lane.place === 1);
+  if (winners.length && !won) confetti(winners.map((lane) => lane.colour));
+  won = winners.length > 0;
+}

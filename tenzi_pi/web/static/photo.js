@@ -1,0 +1,79 @@
+// The photo finish: the whole round, and beside it the same time line zoomed to the margin.
+
+import { make, styled, tinted, who } from "./common.js";
+import { placing } from "./race.js";
+
+const [MS, SECOND] = [1e6, 1e9];
+
+/** Positions along a stretch of time, as fractions of its width. */
+function ruler(from, to) {
+  const along = (at) => (at - from) / (to - from);
+  const within = (at) => Math.min(1, Math.max(0, along(at)));
+  return {
+    from,
+    to,
+    mark: (kind, at, ...content) =>
+      at === null || at < from || at > to
+        ? ""
+        : styled(make("i", `mark ${kind}`, ...content), { at: along(at) }),
+    band: (kind, start, end, ...content) =>
+      styled(make("i", `band ${kind}`, ...content), { at: within(start), end: within(end) }),
+  };
+}
+
+function track(lane, { mark, band }, length, ...beneath) {
+  return [
+    ...beneath,
+    band("run", 0, lane.call ?? length),
+    ...lane.throws.map((at) => mark("throw", at)),
+    ...lane.false_calls.map((at) => mark("false", at)),
+    mark("landing", lane.landing),
+    mark("call", lane.call),
+  ];
+}
+
+/** Round numbers of seconds or milliseconds, counted from `zero`. */
+function axis({ from, to, mark }, zero, signed) {
+  const rough = (to - from) / 4;
+  const power = 10 ** Math.floor(Math.log10(rough));
+  const step = power * [1, 2, 5, 10].find((times) => times * power >= rough);
+  const [unit, name] = step < 500 * MS ? [MS, "ms"] : [SECOND, "s"];
+  const ticks = [];
+  for (let offset = Math.ceil((from - zero) / step) * step; zero + offset <= to; offset += step) {
+    const sign = offset < 0 ? "−" : signed && offset ? "+" : "";
+    ticks.push(mark("tick", zero + offset, offset ? `${sign}${Math.abs(offset) / unit} ${name}` : "0"));
+  }
+  return ticks;
+}
+
+function legend() {
+  const kinds = { throw: "roll", landing: "last landing", call: "call", false: "false call" };
+  const entries = Object.entries(kinds).map(([kind, text]) =>
+    make("span", "", make("i", `mark ${kind}`), text),
+  );
+  return make("p", "legend", ...entries);
+}
+
+export function photoFinish({ lanes, length, finish }) {
+  const whole = ruler(0, Math.max(length, SECOND) * 1.03);
+  const { at, gap, label } = finish ?? { at: length, gap: null };
+  // With no margin to show, the last landing and the call are the story.
+  const reach = gap === null ? SECOND : Math.max(gap, MS / 100);
+  const close = ruler(at - reach * 0.8, at + (gap === null ? 0.3 : 1.7) * reach);
+  const margin = (...text) => (gap === null ? "" : close.band("margin", at, at + gap, ...text));
+  const row = (kind, name, wide, zoomed, end) =>
+    make("div", kind, name, make("div", "whole", ...wide), make("div", "zoom", ...zoomed), end);
+
+  const title = gap === null ? "The finish" : margin(make("b", "", label));
+  return [
+    row("row titles", make("span"), ["The whole round"], [title], make("span")),
+    ...lanes.map((lane) => {
+      const wide = track(lane, whole, length, whole.band("lens", close.from, close.to));
+      const end = placing(lane.place ? lane : { ordinal: "–", time: "no place" });
+      const kind = `row lane${lane.place === 1 ? " winner" : ""}`;
+      return tinted(row(kind, who(lane), wide, track(lane, close, length, margin()), end), lane);
+    }),
+    row("row axes", make("span"), axis(whole, 0, false), axis(close, at, true), make("span")),
+    legend(),
+  ];
+}

@@ -1,0 +1,25 @@
+// The piezo: the box's own notes, as a square wave.
+
+let audio, playing;
+
+// Browsers allow sound only after a gesture.
+for (const type of ["keydown", "pointerup"]) {
+  addEventListener(type, () => (audio ??= new AudioContext()).resume());
+}
+
+/** Notes are [hertz, milliseconds], and 0 Hz is a rest. A new cue cuts the last one short. */
+export function sound(notes) {
+  if (audio?.state !== "running") return;
+  playing?.stop();
+  const volume = new GainNode(audio, { gain: 0 });
+  playing = new OscillatorNode(audio, { type: "square" });
+  playing.connect(volume).connect(audio.destination);
+  let at = audio.currentTime;
+  for (const [hertz, milliseconds] of notes) {
+    if (hertz) playing.frequency.setValueAtTime(hertz, at);
+    volume.gain.setValueAtTime(hertz ? 0.03 : 0, at);
+    at += milliseconds / 1000;
+  }
+  playing.start();
+  playing.stop(at);
+}

@@ -1,0 +1,47 @@
+// Every seat's dice, a lane each. It draws a live round and a replay alike.
+
+import { $, draw, make, styled, tinted, who } from "./common.js";
+
+// Which cells of a three-by-three grid hold a pip.
+const PIPS = ["", "4", "26", "246", "0268", "02468", "023568"];
+
+function die(face, kept, numerals) {
+  const element = make("i", `die ${kept ? "kept" : face ? "loose" : "flying"}`);
+  if (numerals) element.append(face || "");
+  for (const cell of numerals ? "" : PIPS[face]) {
+    element.append(styled(make("i", "pip"), { x: cell % 3, y: Math.floor(cell / 3) }));
+  }
+  return element;
+}
+
+export const placing = (lane) =>
+  make("span", "placing", make("b", "", lane.ordinal), make("small", "", lane.time));
+
+function row(lane) {
+  const tray = make("div", "tray", ...lane.faces.map(() => make("span")));
+  tray.role = "img";
+  styled(tray, { dice: lane.faces.length });
+  return tinted(make("div", "lane", who(lane), tray, make("div", "score")), lane);
+}
+
+export function showRace(element, lanes, numerals) {
+  const seating = lanes.map(({ seat, name, faces }) => [seat, name, faces.length]);
+  draw(element, seating, () => lanes.map(row));
+  lanes.forEach((lane, index) => {
+    const { faces, kept } = lane;
+    const line = element.children[index];
+    const tray = $(".tray", line);
+    // Kept dice gather on the left, so that a lane fills up like a progress bar.
+    const order = [...kept, ...[...faces.keys()].filter((at) => !kept.includes(at))];
+    order.forEach((at, slot) => {
+      const shown = [faces[at], slot < kept.length, numerals];
+      draw(tray.children[slot], shown, () => [die(...shown)]);
+    });
+    tray.ariaLabel = `${kept.length} of ${faces.length} dice kept`;
+    line.classList.toggle("winner", lane.place === 1);
+    const slips = lane.false ? `${lane.false} false` : "";
+    draw($(".score", line), [lane.place, lane.time, kept.length, slips], () => [
+      placing(lane.place ? lane : { ordinal: `${kept.length}/${faces.length}`, time: slips }),
+    ]);
+  });
+}

@@ -1,0 +1,86 @@
+import os
+import shutil
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from msgspec.structs import replace
+from playwright.sync_api import expect, sync_playwright
+
+from tenzi_pi.files.config import ScoreboardConfig, read_config
+from tenzi_pi.game.rules import Rules
+from tenzi_pi.service.live import LiveBox
+from tenzi_pi.table.settings import Settings
+from tenzi_pi.testing.panels import emulate
+from tenzi_pi.testing.pins import mock_factory
+from tenzi_pi.web.server import attach_scoreboard
+from tenzi_pi.web.tabletop import Tabletop, tabletop_config
+from tests.web.helpers import PATIENCE_S, looping
+
+QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+
+
+@pytest.fixture
+def open_table(tmp_path):
+    """Starts what `play` starts, with quick dice and no bots unless asked."""
+    with ExitStack() as stack:
+
+        def start(bots=0, port=0, **rules):
+            settings = Settings(bots=bots, rules=Rules(**{"settle_ms": 50, **rules}))
+            box = Tabletop(replace(tabletop_config(port), settings=settings), tmp_path)
+            box.daemon.table.party.new_seed = lambda: 7
+            box.url = box.serve()
+            box.running = stack.enter_context(ExitStack())
+            return box.running.enter_context(looping(box))
+
+        yield start
+
+
+@pytest.fixture
+def open_box(tmp_path):
+    """Starts what `run` starts with the scoreboard on, but on mock pins."""
+    with ExitStack() as stack:
+
+        def start(names=(), **document):
+            where = ScoreboardConfig(enabled=True, port=0, names=names)
+            config = replace(read_config(document), scoreboard=where)
+            box = LiveBox(config, mock_factory(), emulate(config)[1].__getitem__, tmp_path)
+            box.url = attach_scoreboard(box)
+            return stack.enter_context(looping(box))
+
+        yield start
+
+
+# Playwright keeps an event loop running, so it must not outlive the module that uses it.
+@pytest.fixture(scope="module")
+def chromium():
+    with sync_playwright() as playwright:
+        names = ("chromium", "chromium-browser", "google-chrome")
+        found = [*map(shutil.which, names), playwright.chromium.executable_path]
+        path = next((path for path in found if path and Path(path).exists()), None)
+        if path is None:
+            give_up = pytest.fail if os.environ.get("CI") else pytest.skip
+            give_up("no Chromium: put one on PATH, or run `playwright install chromium`")
+        expect.set_options(timeout=PATIENCE_S * 1000)
+        yield playwright.chromium.launch(executable_path=path, args=QUIET_BROWSER)
+
+
+@pytest.fixture
+def visit(chromium):
+    """Opens a page. A script error, a refused resource or an outside request fails the test."""
+    complaints = []
+    with ExitStack() as stack:
+
+        def open_page(url, before="", **options):
+            context = chromium.new_context(reduced_motion="reduce", **options)
+            stack.callback(context.close)
+            page, home = context.new_page(), "/".join(url.split("/")[:3])
+            page.add_init_script(before)
+            page.on("pageerror", complaints.append)
+            page.on("console", lambda m: "Security Policy" in m.text and complaints.append(m.text))
+            page.on("request", lambda r: r.url.startswith(home) or complaints.append(r.url))
+            page.goto(url)
+            return page
+
+        yield open_page
+    assert complaints == []

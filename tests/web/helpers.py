@@ -1,0 +1,99 @@
+"""Boxes that run in real time on a thread, and plain clients for them."""
+
+import asyncio
+import json
+import threading
+import time
+from contextlib import contextmanager
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
+import aiohttp
+
+from tenzi_pi.files.roundfile import parse_round
+from tenzi_pi.history.store import History, to_row
+from tenzi_pi.testing.simulation import replay_round
+
+PATIENCE_S = 30
+
+# Red calls too soon, then loses to Blue by 0.4 ms. Green never finishes.
+CLOSE_ROUND = """
+seats = 3
+events = [
+  { at = 0.1, seat = 1, button = "tenzi" },
+  { at = 1.0, seat = 1, button = "roll" },
+  { at = 1.2, seat = 2, button = "roll" },
+  { at = 2.0, seat = 2, button = "tenzi" },
+  { at = 2.0004, seat = 1, button = "tenzi" },
+]
+[dice]
+1 = [3, 3, 3, 3, 3, 3, 3, 3, 3, 1,  3]
+2 = [5, 5, 5, 5, 5, 5, 5, 5, 2, 4,  5, 5]
+"""
+
+
+def record(state_dir, *round_files):
+    rows = [to_row(replay_round(parse_round(text))) for text in round_files]
+    History(state_dir).add(rows)
+
+
+@contextmanager
+def looping(box):
+    with box:
+        thread = threading.Thread(target=box.loop.run, args=(box.daemon, box.factory))
+        thread.start()
+        try:
+            yield box
+        finally:
+            box.loop.stop()
+            thread.join()
+
+
+def eventually(condition):
+    gives_up_at = time.monotonic() + PATIENCE_S
+    while not (found := condition()):
+        assert time.monotonic() < gives_up_at, "it never happened"
+        time.sleep(0.005)
+    return found
+
+
+def get(url, method="GET", **headers):
+    """The response, with its body as `text`."""
+    parts = urlsplit(url)
+    connection = HTTPConnection(parts.netloc, timeout=PATIENCE_S)
+    try:
+        named = {name.replace("_", "-"): value for name, value in headers.items()}
+        connection.request(method, url.removeprefix(f"http://{parts.netloc}"), headers=named)
+        response = connection.getresponse()
+        response.text = response.read().decode()
+        return response
+    finally:
+        connection.close()
+
+
+def get_json(url):
+    response = get(url)
+    assert response.status == 200, response.text
+    return json.loads(response.text)
+
+
+def with_session(visit):
+    """Runs `visit(session)` to its end."""
+
+    async def run():
+        async with asyncio.timeout(PATIENCE_S), aiohttp.ClientSession() as session:
+            return await visit(session)
+
+    return asyncio.run(run())
+
+
+async def state_where(socket, wanted):
+    while not wanted(state := await socket.receive_json()):
+        pass
+    return state
+
+
+async def close_code(socket):
+    async for _ in socket:
+        pass
+    return socket.close_code

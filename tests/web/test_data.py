@@ -1,0 +1,109 @@
+"""What the scoreboard is told: the live board, and past rounds."""
+
+import pytest
+
+from tenzi_pi.files.config import standard_config
+from tenzi_pi.files.roundfile import parse_round
+from tenzi_pi.game.rules import MODES, Rules
+from tenzi_pi.history.store import History, to_row
+from tenzi_pi.testing.box import VirtualBox
+from tenzi_pi.testing.simulation import simulate_rounds
+from tenzi_pi.units import MS, SECOND
+from tenzi_pi.web import archive
+from tenzi_pi.web.board import Board
+from tenzi_pi.web.reel import reel
+from tests.web.helpers import CLOSE_ROUND, get, get_json, record
+
+
+def test_the_board_gives_no_die_away_before_it_lands():
+    box = VirtualBox(standard_config(3), pictures=False)
+    board = Board(box.config, box.daemon)
+    box.play(parse_round(CLOSE_ROUND))
+
+    def blue_at(ms):
+        box.run(ms * MS)
+        return board.describe()["lanes"][1]["faces"]
+
+    assert blue_at(499) == [0] * 10
+    assert blue_at(500) == [5] * 8 + [2, 4]
+    assert blue_at(1699) == [5] * 8 + [0, 0]
+    assert blue_at(1700) == [5] * 10
+    box.finish()
+    assert board.describe()["verdict"] == "Blue wins by 0.40 ms"
+
+
+@pytest.mark.parametrize("assist", [True, False])
+@pytest.mark.parametrize("mode", MODES)
+def test_a_reel_ends_as_its_round_did(tmp_path, mode, assist):
+    over = next(simulate_rounds(Rules(modes=(mode,), assist=assist), ["quick"] * 4, 1, seed=3))
+    history = History(tmp_path)
+    history.add([to_row(over)])
+
+    shown = reel(standard_config(2), history.rounds()[0], parse_round(history.round_file(1)))
+
+    for lane, seat in zip(shown["lanes"], over.round.result.seats, strict=True):
+        assert (lane["place"], lane["call"]) == (seat.place, seat.time_ns)
+        assert (len(lane["throws"]), len(lane["false_calls"])) == (seat.rolls, seat.false_calls)
+        assert lane["steps"][-1]["kept"] == over.round.hands[seat.seat].kept
+
+
+@pytest.mark.parametrize(
+    ("round_file", "verdict", "gap"),
+    [
+        (CLOSE_ROUND, "Blue wins by 0.40 ms", 400_000),
+        (CLOSE_ROUND + '[rules]\nfinish = "first"', "Blue wins by 0.40 ms", 400_000),
+        (CLOSE_ROUND.replace("2.0004", "2.00005"), "Dead heat: Red and Blue", 50_000),
+        (CLOSE_ROUND.replace("2.0004", "0.3"), "Blue wins", None),
+    ],
+    ids=["margin", "near miss", "dead heat", "alone"],
+)
+def test_the_finish_is_what_decided_the_round(open_box, tmp_path, round_file, verdict, gap):
+    record(tmp_path, round_file)
+    shown = get_json(open_box().url + "rounds/1")
+    assert shown["verdict"] == verdict
+    assert (shown["finish"]["at"], shown["finish"]["gap"]) == (2 * SECOND, gap)
+    assert shown["lanes"][1]["landing"] == 1700 * MS
+
+
+def test_history_comes_a_page_at_a_time_with_its_standings(open_box, tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "PAGE", 3)
+    record(tmp_path, *[CLOSE_ROUND] * 3, CLOSE_ROUND.replace("2.0004", "1.9"))
+    url = open_box().url
+
+    page = get_json(url + "rounds")
+    assert ([past["round"] for past in page["rounds"]], page["more"]) == ([4, 3, 2], True)
+    standings = [(row["name"], row["wins"]) for row in page["standings"]]
+    assert standings == [("Blue", 2), ("Red", 1), ("Green", 0)]
+    older = get_json(url + "rounds?before=2")
+    assert ([past["round"] for past in older["rounds"]], older["more"]) == ([1], False)
+
+
+@pytest.mark.parametrize(
+    ("path", "status"),
+    [
+        ("rounds/2", 404),
+        ("rounds/0.toml", 404),
+        ("rounds/" + "9" * 30, 404),
+        ("rounds?before=x", 400),
+        ("rounds?before=" + "9" * 30, 400),
+    ],
+)
+def test_a_round_that_is_not_there_is_refused(open_box, tmp_path, path, status):
+    record(tmp_path, CLOSE_ROUND)
+    assert get(open_box().url + path).status == status
+
+
+def test_a_round_too_long_to_show_can_still_be_downloaded(open_box, tmp_path, monkeypatch):
+    monkeypatch.setattr(archive, "LONGEST_REPLAY", 10)
+    record(tmp_path, CLOSE_ROUND)
+    url = open_box().url
+    assert "too long to show" in get(url + "rounds/1").text
+    assert get(url + "rounds/1.toml").text == History(tmp_path).round_file(1)
+
+
+def test_unreadable_history_is_explained_without_its_path(open_box, tmp_path):
+    (tmp_path / "history.sqlite3").mkdir()
+    response = get(open_box().url + "rounds")
+    assert response.status == 503
+    assert "doctor" in response.text
+    assert str(tmp_path) not in response.text

@@ -1,0 +1,233 @@
+"""The table, in real Chromium."""
+
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+from tenzi_pi.screens.bitmap import to_image
+from tenzi_pi.screens.render import render
+from tenzi_pi.table.events import Cue
+from tenzi_pi.table.playing import Playing
+from tenzi_pi.units import MS
+from tests.web.helpers import eventually
+
+LIT_PIXELS = """canvas => [...canvas.getContext("2d").getImageData(0, 0, 128, 64).data]
+    .filter((_, index) => index % 4 === 3)"""
+HEAR_NOTES = """
+    window.heard = [];
+    const set = AudioParam.prototype.setValueAtTime;
+    AudioParam.prototype.setValueAtTime = function (value, at) {
+        if (value > 1) heard.push(value);
+        return set.call(this, value, at);
+    };"""
+
+
+@pytest.fixture
+def sit(visit):
+    def at(box, **options):
+        page = visit(box.url, **options)
+        expect(page.locator("#coach")).to_contain_text("to join")
+        return page
+
+    return at
+
+
+def start_round(page, box, *joining):
+    for key in joining:
+        page.keyboard.press(key)
+    expect(page.locator("#coach")).to_contain_text("to start")
+    page.keyboard.press("KeyS")
+    expect(page.locator("#coach")).to_contain_text("Go!")
+    return box.daemon.table.phase.round
+
+
+def roll_until_done(page, roll, *seats):
+    notes = [page.locator(f"#seat-{seat} .note") for seat in seats]
+    eventually(lambda: roll() or all(note.inner_text() == "10/10" for note in notes))
+
+
+def is_down(box, seat, button):
+    return not box.factory.pin(getattr(box.config.seats[seat], button)).state
+
+
+def assert_panel_is_the_frame_drawn(page, box, seat):
+    def same():
+        frame = to_image(render(box.daemon.looks[seat].view)).convert("L").tobytes()
+        return any(frame) and frame == bytes(
+            page.locator(f"#seat-{seat} canvas").evaluate(LIT_PIXELS)
+        )
+
+    eventually(same)
+
+
+def test_a_round_by_keyboard_with_its_panels_led_tones_and_photo_finish(open_table, sit):
+    box = open_table()
+    page = sit(box, before=HEAR_NOTES)
+    expect(page.locator("#seat-1 .led")).to_have_accessible_name("LED off")
+    for seat in range(1, 5):
+        assert_panel_is_the_frame_drawn(page, box, seat)
+
+    round_ = start_round(page, box, "KeyA")
+    expect(page.locator("#seat-1 .led")).to_have_accessible_name("LED on")
+    assert_panel_is_the_frame_drawn(page, box, 1)
+    roll_until_done(page, lambda: page.keyboard.press("KeyA"), 1)
+    page.keyboard.press("KeyS")
+
+    expect(page.locator("#coach")).to_contain_text("Red wins")
+    assert round_.places == {1: 1}
+    assert_panel_is_the_frame_drawn(page, box, 1)
+    ending = [hertz for cue in (Cue.TICK, Cue.GO, Cue.WIN) for hertz, _ in cue.value]
+    assert page.evaluate("heard")[-len(ending) :] == ending
+    page.get_by_role("link", name="Photo finish").click()
+    expect(page.locator("#kicker")).to_have_text("Round 1 · Classic · Photo finish")
+
+
+def test_a_round_by_touch_with_two_fingers_down_at_once(open_table, sit):
+    box = open_table()
+    page = sit(box, has_touch=True, is_mobile=True, viewport={"width": 1024, "height": 768})
+    screen = page.context.new_cdp_session(page)
+
+    def touch(button, *seats):
+        points = []
+        for seat in seats:
+            area = page.locator(f"#seat-{seat} [data-button={button}]").bounding_box()
+            x, y = area["x"] + area["width"] / 2, area["y"] + area["height"] / 2
+            points.append({"id": seat, "x": x, "y": y})
+        screen.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": points})
+        eventually(lambda: all(is_down(box, seat, button) for seat in seats))
+
+    def lift():
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+        eventually(lambda: not any(is_down(box, s, b) for s in (1, 2) for b in ("roll", "tenzi")))
+
+    touch("roll", 1, 2)
+    expect(page.locator("#stage .seat")).to_have_count(2)  # seat 2 has moved under the finger
+    lift()
+    touch("tenzi", 2)
+    lift()
+    expect(page.locator("#coach")).to_contain_text("Go!")
+    round_ = box.daemon.table.phase.round
+    roll_until_done(page, lambda: touch("roll", 1, 2) or lift(), 1, 2)
+    for seat in (2, 1):
+        touch("tenzi", seat)
+        lift()
+
+    expect(page.locator("#coach")).to_contain_text("Blue wins by")
+    assert round_.places == {2: 1, 1: 2}
+
+
+def test_a_reload_in_mid_round_lets_go_and_plays_on(open_table, sit):
+    box = open_table()
+    page = sit(box)
+    round_ = start_round(page, box, "KeyA")
+    page.keyboard.down("KeyA")
+    eventually(lambda: is_down(box, 1, "roll"))
+
+    page.reload()
+
+    eventually(lambda: not is_down(box, 1, "roll"))
+    page.keyboard.up("KeyA")
+    expect(page.locator("#coach")).to_contain_text("Go!")
+    assert_panel_is_the_frame_drawn(page, box, 1)
+    roll_until_done(page, lambda: page.keyboard.press("KeyA"), 1)
+    page.keyboard.press("KeyS")
+    expect(page.locator("#coach")).to_contain_text("Red wins")
+    assert round_.places == {1: 1}
+
+
+def test_the_earlier_event_wins_even_when_it_is_sent_second(open_table, sit):
+    box = open_table(dead_heat_us=0)
+    page = sit(box)
+    round_ = start_round(page, box, "KeyA", "KeyK")
+    roll_until_done(page, lambda: page.keyboard.press("KeyA") or page.keyboard.press("KeyK"), 1, 2)
+
+    page.evaluate("""() => {
+        const now = performance.now();
+        for (const [code, value] of [["KeyS", now], ["KeyL", now - 2]]) {
+            const event = new KeyboardEvent("keydown", { code });
+            dispatchEvent(Object.defineProperty(event, "timeStamp", { value }));
+        }
+    }""")
+
+    expect(page.locator("#coach")).to_contain_text("Blue wins by 2.00 ms")
+    assert round_.margin == pytest.approx(2 * MS, abs=2)
+
+
+def test_key_repeat_is_ignored_and_losing_focus_lets_go(open_table, sit):
+    box = open_table()
+    page = sit(box)
+    page.keyboard.down("KeyS")
+    page.keyboard.down("KeyL")
+    eventually(lambda: is_down(box, 1, "tenzi") and is_down(box, 2, "tenzi"))
+
+    page.evaluate("dispatchEvent(new Event('blur'))")
+    eventually(lambda: not is_down(box, 1, "tenzi") and not is_down(box, 2, "tenzi"))
+
+    page.keyboard.down("KeyS")  # a repeat, since it never came up
+    page.keyboard.down("KeyB")
+    eventually(lambda: is_down(box, 3, "tenzi"))
+    assert not is_down(box, 1, "tenzi")
+
+
+def test_keys_go_by_position_and_show_what_the_layout_prints(open_table, sit):
+    page = sit(open_table())
+    keyboard = page.context.new_cdp_session(page)
+    for kind in ("keyDown", "keyUp"):  # on AZERTY
+        keyboard.send("Input.dispatchKeyEvent", {"type": kind, "code": "KeyA", "key": "q"})
+
+    expect(page.locator("#coach")).to_contain_text("to start")
+    expect(page.locator("#seat-1 [data-button=roll] kbd")).to_have_text("Q")
+
+
+def test_all_eight_seats_join_by_the_keys_printed_on_them(open_table, sit):
+    box = open_table()
+    page = sit(box)
+    for seat in range(1, 9):
+        key = page.locator(f"#seat-{seat} [data-button=roll] kbd").inner_text()
+        page.keyboard.press({"←": "ArrowLeft"}.get(key, key.lower()))
+        expect(page.locator(f"#stage #seat-{seat}")).to_be_visible()
+    eventually(lambda: box.daemon.table.party.joined == set(range(1, 9)))
+
+
+def test_a_focused_button_works_with_enter_and_escape_opens_the_menu(open_table, sit):
+    page = sit(open_table())
+    roll = page.locator("#seat-3 [data-button=roll]")
+    roll.press("Enter")
+    expect(page.locator("#stage #seat-3")).to_be_visible()
+    expect(roll).to_be_focused()
+    page.keyboard.press("Escape")
+    expect(page.locator("#coach strong")).to_have_text("Menu")
+
+
+def test_each_friend_takes_the_place_of_a_bot(open_table, sit):
+    box = open_table(bots=3)
+    page = sit(box)
+    page.keyboard.press("KeyA")
+    expect(page.locator("#bench bdi")).to_have_text(["Bot 2", "Bot 3", "Bot 4"])
+    start_round(page, box, "KeyK")
+    assert isinstance(phase := box.daemon.table.phase, Playing)
+    assert phase.outcome.names == {1: "Red", 2: "Blue", 3: "Bot 3", 4: "Bot 4"}
+
+
+@pytest.mark.parametrize("size", [(360, 640), (844, 390), (820, 1180), (1366, 660), (1920, 1080)])
+def test_panels_and_buttons_fit_the_screen(open_table, sit, size):
+    page = sit(open_table(bots=3), viewport={"width": size[0], "height": size[1]})
+    page.keyboard.press("KeyA")
+    expect(page.locator("#coach")).to_contain_text("to start")
+    for part in page.locator("#stage canvas, #stage button").all():
+        expect(part).to_be_in_viewport(ratio=0.99)
+    assert page.locator("#stage canvas").bounding_box()["width"] >= 256
+    assert page.evaluate("document.documentElement.scrollWidth") == size[0]
+
+
+def test_the_page_says_when_the_table_has_gone_and_finds_it_again(open_table, sit):
+    box = open_table()
+    page = sit(box)
+    box.running.close()
+    expect(page.get_by_role("alert")).to_contain_text("The table has gone")
+
+    open_table(port=urlsplit(box.url).port)
+    expect(page.get_by_role("alert")).to_be_hidden()
+    page.keyboard.press("KeyA")
+    expect(page.locator("#coach")).to_contain_text("to start")
