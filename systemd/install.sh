@@ -26,9 +26,9 @@ step() { echo "==> $*"; }
 run() { if $dry; then echo "   $(printf ' %q' "$@")"; else "$@"; fi; }
 
 install_packages() {
-    local package wanted=(python3-venv) missing=()
+    local package wanted=(python3-pip) missing=()
     # 32-bit ARM compiles gpiod, and its Pillow links the libraries that python3-pil brings.
-    [[ $(dpkg --print-architecture) != armhf ]] || wanted+=(gcc python3-dev python3-pil)
+    [[ $(dpkg --print-architecture) != armhf ]] || wanted+=(gcc libc6-dev python3-dev python3-pil)
     for package in "${wanted[@]}"; do
         [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) == installed ]] ||
             missing+=("$package")
@@ -36,7 +36,7 @@ install_packages() {
     ((${#missing[@]})) || return 0
     step "Installing ${missing[*]}"
     run apt-get update
-    run apt-get install --yes "${missing[@]}"
+    run apt-get install --yes --no-install-recommends "${missing[@]}"
 }
 
 fingerprint() (
@@ -48,8 +48,8 @@ fingerprint() (
 # A venv cannot be moved, so each is built where it stays, and `current` points at one.
 build() {
     step "Building $1; this takes a few minutes"
-    run "$python" -m venv "$1"
-    run "$1/bin/pip" install --quiet --prefer-binary --no-cache-dir "$clone"
+    run "$python" -m venv --without-pip "$1"
+    run "$python" -m pip --python "$1" install --quiet --prefer-binary --no-cache-dir "$clone"
     run cp -r "$clone/systemd" "$1/systemd"
     run "$1/bin/python" -I -m tenzi_pi.setup.verify
 }
@@ -117,8 +117,8 @@ install_box() {
     add_user
 
     step "Starting the service"
-    # There is no point in going back to a version that was failing too.
-    [[ -z $old || $(systemctl is-active tenzi-pi) != *active ]] || healthy=yes
+    # Going back helps only if there is another version, and it was not failing too.
+    [[ ${old:-$new} == "$new" || $(systemctl is-active tenzi-pi) != *active ]] || healthy=yes
     switched=yes
     switch_to "$new"
     run ln -sfn "$current/bin/tenzi-pi" "$launcher"

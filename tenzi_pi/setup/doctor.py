@@ -1,6 +1,7 @@
 """Examines a Pi against a config, and gives the fix for each failure."""
 
 import os
+import shlex
 import shutil
 import subprocess
 from collections.abc import Iterator
@@ -140,11 +141,11 @@ def _folder_problems(folder: Path, pi: Pi) -> Iterator[Check]:
     if (free := shutil.disk_usage(folder).free) < MAX_BYTES:
         fix = "make room, for example with `sudo apt-get clean`"
         yield Check("FAIL", f"State: only {free >> 20} MB are free for {folder}", fix)
-    owner = folder.stat().st_uid
+    owner, quoted = folder.stat().st_uid, shlex.quote(str(folder))
     for path in (folder, *sorted(folder.iterdir())):
         with suppress(FileNotFoundError):  # a journal lasts only a moment
             if (status := path.stat()).st_uid != owner or not status.st_mode & 0o200:
-                fix = f"run `sudo chown -R {owner} {folder} && sudo chmod -R u+w {folder}`"
+                fix = f"run `sudo chown -R {owner} {quoted} && sudo chmod -R u+w {quoted}`"
                 yield Check("FAIL", f"State: the box cannot write {path}", fix)
 
 
