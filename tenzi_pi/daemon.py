@@ -12,6 +12,7 @@ from tenzi_pi.hardware.buttons import Buttons
 from tenzi_pi.hardware.lights import Lights
 from tenzi_pi.hardware.panel import Frame, Urgency
 from tenzi_pi.hardware.scheduler import Scheduler
+from tenzi_pi.screens.play import grid_of
 from tenzi_pi.screens.render import render
 from tenzi_pi.table.events import Event, Signal
 from tenzi_pi.table.phase import Party
@@ -92,7 +93,7 @@ class Daemon:
         for seat in self.table.party.seats:
             old, new = self.looks.get(seat), phase.look(seat, now)
             if old is None or old.view != new.view:
-                frames[seat] = _frame(old.view if old else None, new.view, now)
+                frames[seat] = frame_for(old.view if old else None, new.view, now)
             self.looks[seat] = new
             self._lights.set(seat, new.led)
             until = min(until, new.until)
@@ -104,7 +105,7 @@ class Daemon:
         return until
 
 
-def _frame(old: View | None, new: View, now: int) -> Frame:
+def frame_for(old: View | None, new: View, now: int) -> Frame:
     """A view with the urgency that its difference from the last one deserves."""
     draw = partial(render, new)
     if not (isinstance(old, Play) and isinstance(new, Play)):
@@ -123,7 +124,7 @@ def _frame(old: View | None, new: View, now: int) -> Frame:
         urgency = Urgency.SCREEN
     else:
         urgency = Urgency.SPARE
-    return Frame(draw, urgency, now, ack)
+    return Frame(draw, urgency, now, ack, row_pages=grid_of(new).row_pitch // 8)
 
 
 def _still(card: Card) -> Card:

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tenzi_pi.game.rules import MODES, Rules, why_unplayable
+from tenzi_pi.screens.render import render
 from tenzi_pi.testing import VirtualTable
 from tests.helpers import headless, replayed, shows_its_view
 
@@ -132,7 +133,7 @@ def every_mix(seats):
     return [mix for mix in mixes if not why_unplayable(Rules(modes=mix), range(1, seats + 1))]
 
 
-@pytest.mark.parametrize("seats", [1, 4])
+@pytest.mark.parametrize("seats", [1, 4, 8])
 def test_every_playable_mix_survives_random_presses(seats):
     table, finishes = headless(), 0
     for seed, mix in enumerate(every_mix(seats)):
@@ -143,7 +144,7 @@ def test_every_playable_mix_survives_random_presses(seats):
             modes=mix,
             settle_ms=50,
             lockout_ms=100,
-            sides=chance.choice([2, 2, 2, 6]),
+            sides=chance.choice([2, 2, 2, 6, 10]),
             assist=chance.random() < 0.6,
             head_start={1: chance.choice([0, 0, 5, 9])},
         )
@@ -151,6 +152,9 @@ def test_every_playable_mix_survives_random_presses(seats):
             for step in range(45):
                 press = chance.choice([player.roll, player.tenzi, player.tenzi])
                 press(step / 4 + chance.uniform(0, 0.1), hold=chance.choice([0.03, 0.1, 0.6]))
+        for at in (0.02, 0.3, 2, 5, 9):
+            table.run_until(at)
+            assert all(render(player._view) for player in players)
         result = table.finish()
         round_ = table._last_round.round
         check_no_die_is_made_or_lost(round_)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import combinations
+from math import log
 
 from msgspec.structs import replace
 
@@ -18,9 +19,6 @@ _TWISTS: tuple[Mode, ...] = (
 )  # fmt: skip
 _NEEDS_COMPANY = {"stealzi", "coop", "mirror"}
 
-# Rolls within which ordinary bots fill a drawn co-op pattern two times in three, by tens of dice.
-_COOP_ROLLS = (14.5, 18.5, 21.0, 22.5, 24.0, 25.0, 26.0, 27.0)
-_COOP_ROLLS_FOR_MEGA = 4
 _ORDINARY_PAUSE_S = 0.24
 
 
@@ -53,7 +51,8 @@ class Plan:
         self.settle = rules.settle_ms * MS
         self.lockout = rules.lockout_ms * MS
         self.dead_heat = rules.dead_heat_us * US
-        self.time_limit = from_seconds(rules.time_limit_s) if rules.time_limit_s else NEVER
+        limit = rules.time_limit_s if self.pooled else None
+        self.time_limit = from_seconds(limit) if limit else NEVER
 
     def throw(self, seat: int, drawn: int, count: int) -> list[int]:
         """The next `count` faces of a seat that has thrown `drawn` dice so far."""
@@ -111,7 +110,7 @@ def _coop_pattern(rules: Rules, seats: int, seed: int) -> tuple[int, ...]:
 
 
 def _coop_time_limit(rules: Rules, seats: int) -> int:
-    rolls = _COOP_ROLLS[min(seats, len(_COOP_ROLLS)) - 1]
-    rolls += _COOP_ROLLS_FOR_MEGA * ("mega" in rules.modes)
+    """Fitted so that ordinary bots fill a drawn pattern in time in two rounds of three."""
+    rolls = 13.2 + 4.9 * log(rules.dice * seats / 10)
     seconds = rolls * rules.faces / 6 * (rules.settle_ms / 1000 + _ORDINARY_PAUSE_S)
     return round(min(600, seconds + _ORDINARY_PAUSE_S * rules.dice * ("tower" in rules.modes)))

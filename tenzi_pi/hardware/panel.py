@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from tenzi_pi.files.config import PanelConfig
 from tenzi_pi.hardware import oled
-from tenzi_pi.hardware.pieces import BODY_PAGES, HEADER_PAGES, cut, mask
+from tenzi_pi.hardware.pieces import BODY, HEADER, cut, mask
 from tenzi_pi.hardware.wire import Wire
 from tenzi_pi.table.view import Brightness
 from tenzi_pi.units import SECOND
@@ -35,6 +35,7 @@ class Frame(NamedTuple):
     urgency: Urgency
     due: int
     ack: bool = False
+    row_pages: int = 3  # the height of a row of dice, so that pieces do not split them
 
 
 class Panel:
@@ -50,19 +51,26 @@ class Panel:
         self._config, self._wire = config, wire
         self._wanted = self._shown = self._unknown = 0
         self._bytes = bytes(FRAME_BYTES)
+        self._deferred: Frame | None = None
+        self._row_pages = 3
         self._reports_status = False
         self._needs_start_up = True
         self._missed = False
         self._logs_at = 0
 
     def want(self, frame: Frame) -> None:
-        # Whatever is still unsent keeps its place in the queue, unless it was only animation.
-        overtaken = self.urgency is Urgency.SPARE or not (self.body or self.header)
-        if overtaken or frame.urgency < self.urgency:
-            self.urgency, self.due = frame.urgency, frame.due
         self.ack |= frame.ack
-        self._wanted = frame.draw()
-        self._bytes = self._wanted.to_bytes(FRAME_BYTES, "little")
+        pixels = frame.draw()
+        if self.waiting and frame.urgency > self.urgency:
+            # Finish the more urgent picture first, or a quick player would never see a landing
+            # whole. Only the header, which shows the press, moves on.
+            self._deferred = frame._replace(draw=lambda: pixels, ack=False)
+            pixels = pixels & mask(HEADER) | self._wanted & mask(BODY)
+        else:
+            if not self.waiting or frame.urgency < self.urgency or frame.urgency is Urgency.SPARE:
+                self.urgency, self.due = frame.urgency, frame.due
+            self._deferred, self._row_pages = None, frame.row_pages
+        self._wanted, self._bytes = pixels, pixels.to_bytes(FRAME_BYTES, "little")
         self._cut()
 
     def distrust(self) -> None:
@@ -75,7 +83,7 @@ class Panel:
             self._needs_start_up = bool(self._wire.status(self._config) & oled.STATUS_DISPLAY_OFF)
         if self._needs_start_up:
             self._wire.write(self._config, oled.start_up(self._config))
-            if not (self.body or self.header) or self.urgency is Urgency.SPARE:
+            if not self.waiting or self.urgency is Urgency.SPARE:
                 self.urgency, self.due = Urgency.SCREEN, now
             self.present, self.timed_out, self._needs_start_up = True, False, False
             self.lit, self._unknown = None, _EVERY_PIXEL
@@ -83,6 +91,11 @@ class Panel:
             if self._missed:
                 log.info("seat %d's panel is back", self.seat)
                 self._missed = False
+
+    @property
+    def waiting(self) -> list[oled.Piece]:
+        """The dice go before the header."""
+        return self.body or self.header
 
     @property
     def painted(self) -> bool:
@@ -96,6 +109,7 @@ class Panel:
         if self._unknown:
             self._unknown &= ~area
         self.ack = False
+        self._catch_up()
 
     def light(self, brightness: Brightness) -> None:
         self._wire.write(self._config, oled.light(self._config, brightness))
@@ -112,12 +126,17 @@ class Panel:
         self.timed_out = error.errno == errno.ETIMEDOUT
         self.checks_at = now + (RETRY_TIMEOUT_AFTER if self.timed_out else CHECK_EVERY)
         self._cut()
+        self._catch_up()
         if not self._missed and now >= self._logs_at:
             self._missed, self._logs_at = True, now + _LOG_EVERY
             log.warning("seat %d's panel does not answer (%s); it plays on", self.seat, error)
 
+    def _catch_up(self) -> None:
+        if self._deferred and not self.waiting:
+            self.want(self._deferred)
+
     def _cut(self) -> None:
         changed = (self._shown ^ self._wanted | self._unknown) if self.present else 0
         as_bytes = changed.to_bytes(FRAME_BYTES, "little")
-        self.body, self.header = cut(as_bytes, BODY_PAGES), cut(as_bytes, HEADER_PAGES)
+        self.body, self.header = cut(as_bytes, BODY, self._row_pages), cut(as_bytes, HEADER, 2)
         self.ack &= bool(changed)

@@ -5,19 +5,19 @@ from functools import lru_cache
 
 from tenzi_pi.hardware.oled import Piece
 
-HEADER_PAGES = ((0, 2),)
-BODY_PAGES = ((2, 5), (5, 8))
+HEADER = Piece(0, 128, 0, 2)
+BODY = Piece(0, 128, 2, 8)
 
 # Up to 24 columns that start and end with a change. Bridging a gap of more than four columns
 # costs more than addressing a new piece.
 _RUN = re.compile(rb"[^\0](?:(?:(?!\0{5}).){0,22}[^\0])?", re.DOTALL)
 
 
-def cut(changed: bytes, bands: tuple[tuple[int, int], ...]) -> list[Piece]:
+def cut(changed: bytes, area: Piece, row_pages: int) -> list[Piece]:
     """`changed` is laid out like a frame, with a bit set wherever the panel is out of date."""
     pieces = []
-    for top, bottom in bands:
-        pages = [changed[page::8] for page in range(top, bottom)]
+    for top in range(area.top_page, area.bottom_page, row_pages):
+        pages = [changed[page::8] for page in range(top, top + row_pages)]
         columns = 0
         for page in pages:
             columns |= int.from_bytes(page)

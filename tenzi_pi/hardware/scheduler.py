@@ -34,7 +34,9 @@ class Scheduler:
                 new = frames[seat]
                 old = self._mail.get(seat, new)
                 pressing = min(new, old, key=lambda frame: frame.urgency)
-                self._mail[seat] = Frame(new.draw, *pressing[1:3], new.ack or old.ack)
+                self._mail[seat] = new._replace(
+                    urgency=pressing.urgency, due=pressing.due, ack=new.ack or old.ack
+                )
             self._brightness, self._in_round = brightness, in_round
         self.posted.set()
 
@@ -77,7 +79,7 @@ class Scheduler:
         """A panel's next move and its rank, lowest first."""
         if panel.present and panel.painted and panel.lit != self._brightness:
             return (Urgency.LANDING, 0), panel, partial(panel.light, self._brightness)
-        waiting = panel.body or panel.header
+        waiting = panel.waiting
         if self._checks_at(panel) <= now and (not waiting or panel.urgency >= Urgency.SCREEN):
             return (Urgency.SCREEN, 0), panel, partial(panel.check, now)
         if not waiting:

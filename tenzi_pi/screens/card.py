@@ -16,11 +16,12 @@ _TROPHY_ROOM = 34
 @lru_cache(maxsize=32)
 def draw_card(card: Card) -> int:
     badge = write(card.badge, BODY)
-    frame = at(fit(card.title, BOLD, WIDTH - width(badge) - 4), 0, 0)
-    frame |= at(badge, WIDTH - width(badge), 3) | at(block(WIDTH, 1), 0, 15)
-    frame |= _big_body(card) if card.big else _lines(card)
-    frame |= _footer(card)
-    return frame | _confetti(card.confetti, frame)
+    inset = 2 * card.trophy
+    header = at(fit(card.title, BOLD, WIDTH - width(badge) - 6), inset, 1)
+    header |= at(badge, WIDTH - width(badge) - inset, 4)
+    frame = header | (_big_body(card) if card.big else _lines(card)) | _footer(card)
+    frame |= _confetti(card.confetti, frame)
+    return frame ^ block(WIDTH, 16) if card.trophy else frame | at(block(WIDTH, 1), 0, 15)
 
 
 def _centred(sprite: int, y: int, left: int = 0) -> int:
@@ -39,7 +40,7 @@ def _big_body(card: Card) -> int:
     left = _TROPHY_ROOM if card.trophy else 0
     body = _centred(fit(card.big, BIG, WIDTH - left), 16 if card.lines else 21, left)
     if card.trophy:
-        body |= at(sprites.trophy(), 1, 19)
+        body |= at(sprites.trophy(), 1, 20 - 2 * (card.confetti % 2 == 0))  # it hops for joy
     for line in card.lines[:1]:
         font = BODY if width(write(line, BODY)) <= WIDTH - left else SMALL
         body |= _centred(fit(line, font, WIDTH - left), 42, left)
@@ -62,9 +63,10 @@ def _footer(card: Card) -> int:
 def _confetti(step: int, frame: int) -> int:
     """Flakes that fall through whatever space the card leaves free."""
     flakes = 0
-    for flake in range(36 if step else 0):
-        x = 1 + draw(0, "confetti x", flake, WIDTH - 5)
-        y = 17 + (draw(0, "confetti y", flake, 42) + step * (3 + flake % 4)) % 42
-        if not frame & at(block(7, 7), max(0, x - 2), y - 2):
+    for flake in range(120 if step else 0):
+        x = draw(0, "confetti x", flake, WIDTH - 3)
+        y = 1 + (draw(0, "confetti y", flake, 60) + step * (3 + flake % 4)) % 60
+        near = at(block(11, 11), max(0, x - 4), min(max(0, y - 4), 53))
+        if not frame & near and not flakes & at(block(5, 5), max(0, x - 1), y - 1):
             flakes |= at(sprites.CONFETTI[(flake + step) % 3], x, y)
     return flakes

@@ -31,9 +31,12 @@ GRIDS = {
 _TOWER_X, _TOWER_WIDTH, _TOWER_HEIGHT, _GROUND_Y = 112, 12, 40, 62
 
 
+def grid_of(view: Play) -> Grid:
+    return GRIDS[len(view.sight.faces) > 10, view.tower]
+
+
 def draw_play(view: Play) -> int:
-    sight = view.sight
-    grid = GRIDS[len(sight.faces) > 10, view.tower]
+    sight, grid = view.sight, grid_of(view)
     mark = view.rolls % 2 if sight.tumbling else None
     frame = _header(view.name, view.tag, view.hint, view.alert, view.progress, mark)
     for die, face in enumerate(sight.faces):
@@ -54,7 +57,7 @@ def draw_play(view: Play) -> int:
 def die_sprite(face: int, size: int, solid: bool, numerals: bool) -> int:
     if not numerals:
         return sprites.body(size, solid) ^ sprites.pips(face, size)
-    font = BOLD if size > 14 else BODY
+    font = BOLD if size > 14 else BODY if face < 10 else SMALL
     numeral = write(str(face), font)
     centred = at(numeral, (size - width(numeral)) // 2, (size - font.size + 1) // 2)
     return sprites.body(size, solid) ^ centred

@@ -60,6 +60,9 @@ def _glyph(character: str, font: Font) -> tuple[int, int]:
         return 0, 3 * font.scale
     if symbol := sprites.SYMBOLS.get(character):
         return at(symbol, 0, (font.size - 7) // 2), width(symbol) + 1
+    if character in ".:" and font in (SMALL, BODY):  # these fonts draw a dot as a plus sign
+        baseline = 7 if font == BODY else 6
+        return at(1, 0, baseline) | at(character == ":", 0, baseline - 3), 2
     pixels = _pixels(character, font)
     if pixels == _pixels(_NO_SUCH_CHARACTER, font):
         plain = unicodedata.normalize("NFKD", character)[0]

@@ -94,7 +94,7 @@ class Lobby(Phase):
         if seat not in party.joined:
             return Card(title=name, big="TENZI", lines=(cards.mix_title(rules),), roll="to join")
         start = f"+{rules.head_start[seat]} " if rules.head_start.get(seat) else ""
-        badge = f"{start}{len(party.players(party.joined))} in"
+        badge = f"{start}{len(party.players(party.joined))} playing"
         if obstacle := self._obstacle():
             return Card(title=name, badge=badge, lines=(obstacle,), roll="hold for menu")
         lines = cards.lobby_lines(rules)

@@ -12,7 +12,10 @@ from tenzi_pi.table.view import SETTLING, Look, Play, Sight, die_symbol
 from tenzi_pi.units import MS, NEVER, SECOND
 
 SPIN_FRAME = 80 * MS
-SETTLE_FRAME = 140 * MS  # long enough for the bus to draw it, which halves a landing's bytes
+# A tumble ends on blank dice, so that a landing has only pips to send. The wire needs this long
+# to draw them, and longer for the first throw, when every seat wants it at once.
+SETTLE_FRAME = 140 * MS
+FIRST_SETTLE_FRAME = 240 * MS
 NEWS_TIME = 900 * MS
 FALL_FRAME = 150 * MS
 PROMPT_AFTER = 3 * SECOND
@@ -65,7 +68,8 @@ def look(plan: Plan, hands: Hands, seat: int, names: Mapping[int, str], now: int
     seen = sight(plan, hands, hand, now)
     spin = falling = 0
     if hand.flying:
-        spinning = timer.before(hand.lands_at - min(SETTLE_FRAME, plan.settle // 2))
+        settling = FIRST_SETTLE_FRAME if hand.rolls == 1 else SETTLE_FRAME
+        spinning = timer.before(hand.lands_at - min(settling, plan.settle // 2))
         spin = 1 + timer.ticks(hand.lands_at - plan.settle, SPIN_FRAME) if spinning else SETTLING
     else:
         timer.before(rests_until(plan, hand))

@@ -1,0 +1,136 @@
+"""Processor time and memory, on this machine's own processor."""
+
+import gc
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from benchmarks.figures import table, verdict
+from benchmarks.probe import keep_everyone_rolling, mashing
+from benchmarks.stock import StockPanel
+from tenzi_pi.daemon import frame_for
+from tenzi_pi.files.config import standard_config
+from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.rules import Rules
+from tenzi_pi.hardware.scheduler import schedulers_for
+from tenzi_pi.hardware.wire import Wire
+from tenzi_pi.history.recorder import Recorder
+from tenzi_pi.table.view import Play
+from tenzi_pi.testing.box import VirtualBox
+from tenzi_pi.testing.simulation import simulate_rounds
+from tenzi_pi.units import SECOND, US
+
+
+class NullWire(Wire):
+    def send(self, port: int | None, address: int, data: bytes) -> None:
+        """The kernel's share is the same for everyone, and is left out."""
+
+    def ask(self, port: int | None, address: int) -> int:
+        return 0
+
+
+def _views_of_a_game() -> list[Play]:
+    box = VirtualBox(standard_config(1))
+    views: list[Play] = []
+
+    def note(*_: object) -> None:
+        view = box.daemon.looks[1].view
+        if isinstance(view, Play) and views[-1:] != [view]:
+            views.append(view)
+
+    box.daemon.watchers.append(note)
+    keep_everyone_rolling(box.daemon, Rules())
+    for at, seat, down in mashing(1, 120):
+        box.edge(seat, "roll", down, at)
+    box.run(120 * SECOND)
+    return views
+
+
+def _frame_cost() -> tuple[float, float]:
+    """Microseconds from a changed view to its bytes: ours, then stock luma's."""
+    views, stock = _views_of_a_game(), StockPanel()
+    (scheduler,) = schedulers_for(standard_config(1), lambda _: NullWire(0x70))
+    costs = []
+    for _ in range(5):
+        start = time.process_time_ns()
+        for old, new in zip([None, *views], views, strict=False):
+            scheduler.post({1: frame_for(old, new, 0)}, "bright", in_round=True)
+            while scheduler.step(0) == 0:
+                pass
+        middle = time.process_time_ns()
+        for view in views:
+            stock.draw(view.name, view.sight.faces, view.sight.kept)
+        costs.append((middle - start, time.process_time_ns() - middle))
+    ours, theirs = (median(side) / len(views) / US for side in zip(*costs, strict=True))
+    return ours, theirs
+
+
+def _simulate(rounds: int) -> tuple[float, float]:
+    """Seconds taken, and the seconds from Go to the last call that were played in them."""
+    start = time.perf_counter()
+    played = simulate_rounds(Rules(), ["ordinary"] * 4, rounds, seed=1)
+    game_time = sum(max(over.round.times.values()) for over in played)
+    return time.perf_counter() - start, game_time / SECOND
+
+
+def _resident_mb() -> float:
+    gc.collect()
+    return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
+
+
+def _growth_mb(rounds: int) -> float:
+    """Eight bots, with panels drawn and history written, after a tenth as many to warm up."""
+    config = standard_config(8)
+    box, before = VirtualBox(config), 0.0
+    with tempfile.TemporaryDirectory() as state_dir:
+        recorder = Recorder(Path(state_dir), config.settings)
+        box.daemon.listeners.append(recorder.hear)
+        for number in range(-rounds // 10, rounds):
+            before = _resident_mb() if number == 0 else before
+            plan = Plan(Rules(settle_ms=50), list(config.seats), number)
+            box.start(plan, {}, dict.fromkeys(config.seats, "quick"))
+            box.finish()
+            box.rest()
+        recorder.close()
+    return _resident_mb() - before
+
+
+def measure(quick: bool) -> dict[str, Any]:
+    rounds = 100 if quick else 1000
+    return {
+        "rounds": rounds,
+        "growth_mb": _growth_mb(rounds),
+        "frame_us": _frame_cost(),
+        "simulate": [_simulate(rounds // 10), _simulate(rounds)],
+    }
+
+
+def report(figures: dict[str, Any]) -> str:
+    ours, stock = figures["frame_us"]
+    (few, few_played), (many, played) = figures["simulate"]
+    rounds, growth = figures["rounds"], figures["growth_mb"]
+    scaling = (many / played) / (few / few_played)
+    rows = [
+        (
+            "CPU for one changed frame",
+            "5 times less than stock",
+            f"{ours:.0f} µs against {stock:.0f} µs: {stock / ours:.1f} times",
+            stock >= 5 * ours,
+        ),
+        (
+            "`simulate`, four seats",
+            "1,000 times real time",
+            f"{played / many:,.0f} times",
+            played >= 1000 * many,
+        ),
+        (
+            f"`simulate`, {rounds // 10:,} rounds and {rounds:,}",
+            "linear, within a fifth",
+            f"{few:.2f} s and {many:.2f} s",
+            scaling <= 1.2,
+        ),
+        (f"Memory over {rounds:,} rounds", "flat, within 1 MB", f"{growth:+.2f} MB", growth <= 1),
+    ]
+    return table(["Measure", "Target", "Result", ""], [[*row, verdict(met)] for *row, met in rows])
