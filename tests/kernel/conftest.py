@@ -1,4 +1,4 @@
-"""Tests in this folder boot a real kernel, and run only with TENZI_KERNEL=1."""
+"""Tests that use `rig` boot a real kernel, and run only with TENZI_KERNEL=1."""
 
 import os
 import subprocess
@@ -12,11 +12,15 @@ HOW_TO_RUN = "real-kernel test: install tests/rig/packages.txt and run `TENZI_KE
 RIG_FAILURES = (124, 125)
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "rig" in item.fixturenames and os.environ.get("TENZI_KERNEL") != "1":
+            item.add_marker(pytest.mark.skip(HOW_TO_RUN))
+
+
 @pytest.fixture(scope="session")
 def rig():
     """Runs a command in a fresh guest, from the project's folder; see tests/rig/boot."""
-    if os.environ.get("TENZI_KERNEL") != "1":
-        pytest.skip(HOW_TO_RUN)
 
     def run(*command, out=None, systemd=False, timeout=600):
         options = [f"--timeout={timeout}", *["--systemd"] * systemd, *[f"--out={out}"] * bool(out)]
