@@ -56,6 +56,25 @@ def pins_are_ours() -> bool:
         return any(chip.get_line_info(line).consumer == CONSUMER for line in lines)
 
 
+def request_line(chip: str, number: int, settings: gpiod.LineSettings) -> gpiod.LineRequest:
+    try:
+        return gpiod.request_lines(
+            chip, {number: settings}, CONSUMER, event_buffer_size=_EVENT_BUFFER
+        )
+    except OSError as error:
+        raise _explain(error, chip, number) from error
+
+
+def _explain(error: OSError, chip: str, number: int) -> BoxError:
+    if error.errno != errno.EBUSY:
+        return BoxError(f"cannot use GPIO {number}: {error.strerror}; run `tenzi-pi doctor`")
+    with gpiod.Chip(chip) as opened:
+        holder = opened.get_line_info(number).consumer
+    if holder == CONSUMER:
+        return BoxError(f"another tenzi-pi is running and holds GPIO {number}; {STOP_THE_SERVICE}")
+    return BoxError(f'GPIO {number} is held by "{holder}"; turn that off, or choose another pin')
+
+
 class KernelPin(PiPin):  # type: ignore[misc]
     """One request for each line, so that a chattering line cannot overflow another's buffer."""
 
@@ -65,7 +84,7 @@ class KernelPin(PiPin):  # type: ignore[misc]
         # Kernel debounce stays off: it would stamp a press when its timer fires.
         self._settings = gpiod.LineSettings(direction=Direction.INPUT)
         self._pull = "floating"
-        self._seqno = 0
+        self.edge_count = 0  # as the kernel counts them, those that it dropped included
         self._logs_losses_at = 0
 
     def close(self) -> None:
@@ -78,11 +97,10 @@ class KernelPin(PiPin):  # type: ignore[misc]
     def read_edges(self) -> None:
         assert self._request
         for event in self._request.read_edge_events(_EVENT_BUFFER):
-            if event.line_seqno > self._seqno + 1 and event.timestamp_ns >= self._logs_losses_at:
+            lost, self.edge_count = event.line_seqno - self.edge_count - 1, event.line_seqno
+            if lost > 0 and event.timestamp_ns >= self._logs_losses_at:
                 self._logs_losses_at = event.timestamp_ns + _LOG_LOSSES_EVERY
-                lost = event.line_seqno - self._seqno - 1
                 log.warning("%r lost %d edges to a full buffer; is its wire loose?", self, lost)
-            self._seqno = event.line_seqno
             # Overflow drops the oldest edges, so the last one still gives the true level.
             self._call_when_changed(event.timestamp_ns, event.event_type is event.Type.RISING_EDGE)
 
@@ -119,26 +137,14 @@ class KernelPin(PiPin):  # type: ignore[misc]
         self.factory.unwatch(self._apply().fd)
 
     def _apply(self) -> gpiod.LineRequest:
-        config: Any = {self._number: self._settings}
+        if not self._request:
+            self._request = request_line(self.factory.chip, self._number, self._settings)
+            return self._request
         try:
-            if self._request:
-                self._request.reconfigure_lines(config)
-            else:
-                self._request = gpiod.request_lines(
-                    self.factory.chip, config, CONSUMER, event_buffer_size=_EVENT_BUFFER
-                )
+            self._request.reconfigure_lines({self._number: self._settings})
         except OSError as error:
-            raise BoxError(self._explain(error)) from error
+            raise _explain(error, self.factory.chip, self._number) from error
         return self._request
-
-    def _explain(self, error: OSError) -> str:
-        if error.errno != errno.EBUSY:
-            return f"cannot use GPIO {self._number}: {error.strerror}; run `tenzi-pi doctor`"
-        with gpiod.Chip(self.factory.chip) as chip:
-            holder = chip.get_line_info(self._number).consumer
-        if holder == CONSUMER:
-            return f"another tenzi-pi is running and holds GPIO {self._number}; {STOP_THE_SERVICE}"
-        return f'GPIO {self._number} is held by "{holder}"; turn that off, or choose another pin'
 
 
 class KernelFactory(PiFactory):  # type: ignore[misc]
