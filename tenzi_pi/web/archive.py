@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import lru_cache
 from time import monotonic
 
 import msgspec
@@ -13,6 +12,7 @@ from tenzi_pi.errors import BoxError
 from tenzi_pi.files.config import Config
 from tenzi_pi.files.roundfile import parse_round
 from tenzi_pi.game.match import rank
+from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.history.store import History, PastRound
 from tenzi_pi.table.cards import mix_title
@@ -22,7 +22,27 @@ from tenzi_pi.web.reel import reel
 PAGE = 50
 LONGEST_REPLAY = 128 * 1024  # of round file: about 1,800 taps, or ten times a full table's round
 REST_IN_ROUND = 19  # times as long as the work took, which leaves a live round 95% of the time
+_JSON = {"Content-Type": "application/json"}
+_KEPT_ANSWERS = 4
+_PIECE_BYTES = 8192
 _NEWEST = 10**18
+
+_Reader = Callable[[int], bytes]
+
+
+async def _trickle(
+    request: web.Request, body: bytes, headers: dict[str, str]
+) -> web.StreamResponse:
+    """A piece at a time, so that each slow browser costs a piece and not a copy of the body."""
+    response = web.StreamResponse(headers=headers)
+    response.content_length = len(body)
+    writer = await response.prepare(request)
+    if writer and request.transport and request.method != "HEAD":
+        request.transport.set_write_buffer_limits(0)
+        for start in range(0, len(body), _PIECE_BYTES):
+            await response.write(body[start : start + _PIECE_BYTES])
+            await writer.drain()
+    return response
 
 
 class Archive:
@@ -34,8 +54,7 @@ class Archive:
         self._worker = ThreadPoolExecutor(1, "archive")
         self._turn = asyncio.Lock()
         self._rests_until = 0.0
-        # Every scoreboard asks for the same page and the same round when one ends.
-        self._answer = lru_cache(maxsize=4)(lambda read, number, _saves: read(number))
+        self._answers: dict[tuple[_Reader, int, int], bytes] = {}
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -47,39 +66,46 @@ class Archive:
     def close(self) -> None:
         self._worker.shutdown(cancel_futures=True)
 
-    async def _get_page(self, request: web.Request) -> web.Response:
+    async def _get_page(self, request: web.Request) -> web.StreamResponse:
         before = request.query.get("before", str(_NEWEST))
         if not (before.isdecimal() and len(before) < 20 and int(before) <= _NEWEST):
             raise web.HTTPBadRequest(text="before must be the number of a round.")
-        body = await self._fetch(self._page, int(before))
-        return web.Response(body=body, content_type="application/json")
+        return await _trickle(request, await self._fetch(self._page, int(before)), _JSON)
 
-    async def _get_reel(self, request: web.Request) -> web.Response:
+    async def _get_reel(self, request: web.Request) -> web.StreamResponse:
         body = await self._fetch(self._reel, int(request.match_info["number"]))
-        return web.Response(body=body, content_type="application/json")
+        return await _trickle(request, body, _JSON)
 
-    async def _get_file(self, request: web.Request) -> web.Response:
+    async def _get_file(self, request: web.Request) -> web.StreamResponse:
         number = int(request.match_info["number"])
-        return web.Response(
-            body=await self._fetch(self._file, number),
-            content_type="application/toml",
-            headers={"Content-Disposition": f'attachment; filename="round-{number}.toml"'},
-        )
+        headers = {
+            "Content-Type": "application/toml",
+            "Content-Disposition": f'attachment; filename="round-{number}.toml"',
+        }
+        return await _trickle(request, await self._fetch(self._file, number), headers)
 
-    async def _fetch(self, read: Callable[[int], bytes], number: int) -> bytes:
-        async with self._turn:
-            if self._in_round():
-                await asyncio.sleep(self._rests_until - monotonic())
-            began = monotonic()
-            try:
-                return await asyncio.wrap_future(
-                    self._worker.submit(self._answer, read, number, self.saves)
-                )
-            except BoxError as error:
-                text = "History cannot be read; `tenzi-pi doctor` on the box says why."
-                raise web.HTTPServiceUnavailable(text=text) from error
-            finally:
-                self._rests_until = monotonic() + REST_IN_ROUND * (monotonic() - began)
+    async def _fetch(self, read: _Reader, number: int) -> bytes:
+        """Every scoreboard asks the same two things when a round ends, so answers are kept."""
+        key = (read, number, self.saves)
+        if key not in self._answers:
+            async with self._turn:
+                if key not in self._answers:
+                    self._answers[key] = await self._work(read, number)
+                    if len(self._answers) > _KEPT_ANSWERS:
+                        del self._answers[next(iter(self._answers))]
+        return self._answers[key]
+
+    async def _work(self, read: _Reader, number: int) -> bytes:
+        if self._in_round():
+            await asyncio.sleep(self._rests_until - monotonic())
+        began = monotonic()
+        try:
+            return await asyncio.wrap_future(self._worker.submit(read, number))
+        except BoxError as error:
+            text = "History cannot be read; `tenzi-pi doctor` on the box says why."
+            raise web.HTTPServiceUnavailable(text=text) from error
+        finally:
+            self._rests_until = monotonic() + REST_IN_ROUND * (monotonic() - began)
 
     def _page(self, before: int) -> bytes:
         found = self._history.rounds(PAGE + 1, up_to=before - 1)[::-1] if self._history else []
@@ -130,7 +156,7 @@ class Archive:
                 who.setdefault(name, self._who(past, seat["seat"]))
                 places.setdefault(name, []).extend([seat["place"]] if seat["place"] else [])
         return [
-            who[name] | {"rank": position, "wins": places[name].count(1)}
+            who[name] | {"rank": ordinal(position), "wins": places[name].count(1)}
             for name, position in rank(places).items()
         ]
 

@@ -16,6 +16,7 @@ from tenzi_pi.table.lobby import Lobby
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.selftest import SelfTest
+from tenzi_pi.table.settings import Settings
 from tenzi_pi.table.table import Table
 from tenzi_pi.table.view import Card, View
 from tenzi_pi.units import SECOND, span
@@ -73,6 +74,7 @@ class Board:
         self.on_change: list[Callable[[], None]] = []
         self._config, self._daemon = config, daemon
         self._over: RoundOver | None = None
+        self._left_as: tuple[set[int], Settings] | None = None
         self._match: tuple[int, int, list[Standing]] = (0, 0, [])
         self.watch(daemon.table, 0)
         daemon.listeners.append(self.hear)
@@ -85,7 +87,8 @@ class Board:
     def hear(self, event: Event) -> None:
         if isinstance(event, RoundOver) or event is Signal.ROUND_BEGINS:
             self._over = event if isinstance(event, RoundOver) else None
-            match = self._daemon.table.party.match
+            party = self._daemon.table.party
+            self._left_as, match = (set(party.joined), party.settings), party.match
             stale = match.over and self._over is None
             self._match = (match.played, match.length, [] if stale else match.standings())
 
@@ -115,15 +118,18 @@ class Board:
         if isinstance(phase, Playing):
             lanes = self._lanes(phase.round, phase.outcome.names, hands, places, margin)
             return state | lanes | {"phase": "round"}
+        if isinstance(view, Card):
+            state |= {"count": view.big, "words": " ".join(view.lines), "starts": bool(view.tenzi)}
         if isinstance(phase, Lobby):
             state |= {"menu": phase.menu_seat, "asleep": phase.brightness != "bright"}
-            if over:
+            # A result stays up until somebody joins or changes the game.
+            if over and self._left_as == (joined, party.settings):
                 round_ = over.round
                 lanes = self._lanes(round_, over.names, round_.hands, round_.places, round_.margin)
                 said = verdict(round_, over.names, round_.places, round_.margin)
                 return state | lanes | {"phase": "result", "verdict": said}
-        elif isinstance(phase, Countdown) and isinstance(view, Card):
-            state |= {"phase": "countdown", "count": view.big, "lesson": " ".join(view.lines)}
+        elif isinstance(phase, Countdown):
+            state["phase"] = "countdown"
         elif isinstance(phase, SelfTest):
             state["phase"] = "self-test"
         names = {seat: party.seats[seat].name for seat in joined} | {s: f"Bot {s}" for s in bots}
@@ -155,10 +161,10 @@ class Board:
 
     def _describe_match(self) -> Json | None:
         played, length, standings = self._match
-        if length < 2 or not standings:
+        if not standings or not 1 < length == self._daemon.table.party.settings.rules.rounds_played:
             return None
         rows = [
-            self._lane(row.seat, row.name) | {"rank": row.rank, "wins": row.firsts}
+            self._lane(row.seat, row.name) | {"rank": ordinal(row.rank), "wins": row.firsts}
             for row in standings
         ]
         return {"played": played, "length": length, "standings": rows}

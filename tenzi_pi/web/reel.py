@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from tenzi_pi.files.config import Config
 from tenzi_pi.files.roundfile import TAP_S, Script
+from tenzi_pi.game.hand import Hand
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import Press
 from tenzi_pi.game.round import Round
@@ -15,7 +16,12 @@ from tenzi_pi.web.board import Json, colour, dice, placing, verdict
 
 def reel(config: Config, past: PastRound, script: Script) -> Json:
     """Times are nanoseconds after Go."""
-    round_ = _replay(past, script)
+    round_ = _set_up(script)
+    stories = _play(round_)
+    for seat in past.result["seats"]:  # places are the judge's, as history has them
+        if seat["place"] is not None:
+            round_.places[seat["seat"]] = seat["place"]
+            round_.times[seat["seat"]] = seat["time_ns"]
     margin = round_.margin
     return {
         "round": past.number,
@@ -27,14 +33,15 @@ def reel(config: Config, past: PastRound, script: Script) -> Json:
         "lanes": [
             {"seat": seat, "name": past.names[seat], "colour": colour(config, seat)}
             | placing(round_.places.get(seat), round_.times.get(seat))
-            | _story(round_, seat)
+            | stories[seat]
+            | {"call": round_.times.get(seat)}
             for seat in script.seats
         ],
     }
 
 
-def _replay(past: PastRound, script: Script) -> Round:
-    """History holds presses that are debounced already, and the places that they were given."""
+def _set_up(script: Script) -> Round:
+    """History's presses are debounced already, so they need no pins."""
     round_ = Round(Plan(script.rules, script.seats, script.seed, script.dice))
     for event in script.events:
         at = from_seconds(event.at)
@@ -42,11 +49,6 @@ def _replay(past: PastRound, script: Script) -> Round:
         if event.edge is None:
             hold = from_seconds(TAP_S if event.hold is None else event.hold)
             round_.timeline.add(Press(at + hold, event.seat, event.button, down=False))
-    round_.advance(NEVER - 1)
-    for seat in past.result["seats"]:
-        if seat["place"] is not None:
-            round_.places[seat["seat"]] = seat["place"]
-            round_.times[seat["seat"]] = seat["time_ns"]
     return round_
 
 
@@ -59,26 +61,28 @@ def _finish(round_: Round, margin: int | None) -> Json | None:
     return {"at": min(won), "gap": gap, "label": "" if gap is None else span(gap)}
 
 
-def _story(round_: Round, seat: int) -> Json:
-    moments = round_.timeline.moments
-    steps = [{"at": 0} | dice(moments[0].hands[seat])]
-    throws, landing = [0], None
-    false_calls: list[int] = []
-    for before, after in pairwise(moments):
-        old, new = before.hands[seat], after.hands[seat]
-        if new is old:
-            continue
-        steps.append({"at": after.at} | dice(new))
-        if new.rolls > old.rolls:
-            throws.append(after.at)
-        if new.false_calls != old.false_calls:  # holding TENZI to switch takes one back
-            false_calls = [*false_calls, after.at][: new.false_calls]
-        if old.flying and not new.flying:
-            landing = after.at
-    return {
-        "steps": steps,
-        "throws": throws,
-        "false_calls": false_calls,
-        "landing": landing,
-        "call": round_.times.get(seat),
+def _play(round_: Round) -> dict[int, Json]:
+    """Each seat's moves."""
+    stories: dict[int, Json] = {
+        seat: {"steps": [{"at": 0} | dice(hand)], "throws": [0], "false_calls": [], "landing": None}
+        for seat, hand in round_.hands.items()
     }
+    moments, now = round_.timeline.moments, 0
+    while now < NEVER:
+        now = round_.advance(now)
+        for before, after in pairwise(moments):
+            for seat, hand in after.hands.items():
+                if hand is not before.hands[seat]:
+                    _note(stories[seat], after.at, before.hands[seat], hand)
+        del moments[:-1]  # no press can come late, so nothing will be rewound
+    return stories
+
+
+def _note(story: Json, at: int, old: Hand, new: Hand) -> None:
+    story["steps"].append({"at": at} | dice(new))
+    if new.rolls > old.rolls:
+        story["throws"].append(at)
+    if new.false_calls != old.false_calls:  # holding TENZI to switch takes one back
+        story["false_calls"] = [*story["false_calls"], at][: new.false_calls]
+    if old.flying and not new.flying:
+        story["landing"] = at

@@ -1,6 +1,10 @@
 """What the scoreboard is told: the live board, and past rounds."""
 
+import asyncio
+
 import pytest
+from aiohttp import web
+from aiohttp.test_utils import TestServer as LocalServer
 
 from tenzi_pi.files.config import standard_config
 from tenzi_pi.files.roundfile import parse_round
@@ -12,7 +16,7 @@ from tenzi_pi.units import MS, SECOND
 from tenzi_pi.web import archive
 from tenzi_pi.web.board import Board
 from tenzi_pi.web.reel import reel
-from tests.web.helpers import CLOSE_ROUND, get, get_json, record
+from tests.web.helpers import CLOSE_ROUND, get, get_json, record, with_session
 
 
 def test_the_board_gives_no_die_away_before_it_lands():
@@ -30,6 +34,22 @@ def test_the_board_gives_no_die_away_before_it_lands():
     assert blue_at(1700) == [5] * 10
     box.finish()
     assert board.describe()["verdict"] == "Blue wins by 0.40 ms"
+
+
+def test_a_result_gives_way_when_somebody_new_sits_down():
+    box = VirtualBox(standard_config(4))
+    board = Board(box.config, box.daemon)
+    box.play(parse_round(CLOSE_ROUND))
+    box.finish()
+    box.run(box.now + 3 * SECOND)
+    assert board.describe()["phase"] == "result"
+
+    box.edge(4, "roll", True, box.now)
+    box.run(box.now + 100 * MS)
+
+    state = board.describe()
+    assert state["phase"] == "lobby"
+    assert [lane["name"] for lane in state["lanes"]] == ["Red", "Blue", "Yellow"]
 
 
 @pytest.mark.parametrize("assist", [True, False])
@@ -99,6 +119,26 @@ def test_a_round_too_long_to_show_can_still_be_downloaded(open_box, tmp_path, mo
     url = open_box().url
     assert "too long to show" in get(url + "rounds/1").text
     assert get(url + "rounds/1.toml").text == History(tmp_path).round_file(1)
+
+
+def test_a_crowd_costs_one_replay_and_a_live_round_makes_the_next_one_wait(tmp_path, mocker):
+    record(tmp_path, CLOSE_ROUND, CLOSE_ROUND)
+    replays = mocker.spy(archive, "reel")
+    store = archive.Archive(standard_config(3), History(tmp_path), in_round=lambda: True)
+    mocker.patch.object(archive, "monotonic", side_effect=[0, 0, 1, 1, 1, 1, 1, 1])  # 1 s of work
+    rests = mocker.patch.object(archive, "asyncio", wraps=asyncio).sleep = mocker.AsyncMock()
+
+    async def visit(session):
+        app = web.Application()
+        app.add_routes(store.routes())
+        async with LocalServer(app) as local:
+            await asyncio.gather(*(session.get(local.make_url("/rounds/1")) for _ in range(20)))
+            await session.get(local.make_url("/rounds/2"))
+
+    with_session(visit)
+    store.close()
+    assert replays.call_count == 2
+    assert [call.args[0] for call in rests.await_args_list] == [0, archive.REST_IN_ROUND]
 
 
 def test_unreadable_history_is_explained_without_its_path(open_box, tmp_path):

@@ -12,8 +12,11 @@ from tenzi_pi.table.playing import Playing
 from tenzi_pi.units import MS
 from tests.web.helpers import eventually
 
-LIT_PIXELS = """canvas => [...canvas.getContext("2d").getImageData(0, 0, 128, 64).data]
-    .filter((_, index) => index % 4 === 3)"""
+LIT_PIXELS = """canvas => {
+    const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
+    const alpha = (x, y) => data[4 * (width / 128) * (y * width + x) + 3];
+    return Array.from({ length: 128 * 64 }, (_, at) => alpha(at % 128, at >> 7));
+}"""
 HEAR_NOTES = """
     window.heard = [];
     const set = AudioParam.prototype.setValueAtTime;

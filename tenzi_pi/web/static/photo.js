@@ -57,9 +57,12 @@ function legend() {
 export function photoFinish({ lanes, length, finish }) {
   const whole = ruler(0, Math.max(length, SECOND) * 1.03);
   const { at, gap, label } = finish ?? { at: length, gap: null };
-  // With no margin to show, the last landing and the call are the story.
-  const reach = gap === null ? SECOND : Math.max(gap, MS / 100);
-  const close = ruler(at - reach * 0.8, at + (gap === null ? 0.3 : 1.7) * reach);
+  const around = gap === null ? SECOND : Math.min(SECOND, Math.max(gap * 0.7, MS / 100));
+  // The leaders' last landings are in the picture too, unless that would squeeze the margin.
+  const landings = lanes
+    .filter(({ call, landing }) => call !== null && call <= at + gap && at - landing < 5 * around)
+    .map(({ landing }) => landing - around / 2);
+  const close = ruler(Math.min(at - around, ...landings), at + gap + around);
   const margin = (...text) => (gap === null ? "" : close.band("margin", at, at + gap, ...text));
   const row = (kind, name, wide, zoomed, end) =>
     make("div", kind, name, make("div", "whole", ...wide), make("div", "zoom", ...zoomed), end);

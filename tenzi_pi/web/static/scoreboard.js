@@ -48,7 +48,7 @@ function showsReel() {
 }
 
 function liveHeadline() {
-  if (live.phase === "countdown") return live.count || live.lesson;
+  if (live.phase === "countdown") return live.count || live.words;
   if (live.phase === "round") return live.verdict || "Go!";
   if (live.phase === "self-test") return "Testing the wiring";
   return live.verdict ?? (live.lanes.length ? "Hit TENZI to start" : "Tap ROLL to join");
@@ -99,7 +99,7 @@ function pastRound({ round, title, winners }) {
   const link = make(
     "a",
     "",
-    make("span", "rank", round),
+    make("span", "rank", `#${round}`),
     make("span", "winners", ...names),
     make("small", "", title, make("br"), winners[0]?.time ?? ""),
   );
@@ -134,7 +134,7 @@ function show() {
 
 function hear(state) {
   const stale = state.saves !== live?.saves;
-  if (state.phase === "round") savesBeforeRound = state.saves;
+  if (state.phase === "round" && live?.phase !== "round") savesBeforeRound = state.saves;
   live = state;
   if (stale) loadPast();
   if (!chosen()) celebrate(state);

@@ -5,6 +5,8 @@ import { $, celebrate, draw, follow, make, styled, tinted, who } from "./common.
 import { sound } from "./piezo.js";
 
 const ALWAYS_SHOWN = 4;
+const [WIDTH, HEIGHT] = [128, 64];
+const lifeSize = Object.assign(make("canvas"), { width: WIDTH, height: HEIGHT });
 const cards = new Map();
 let state;
 
@@ -13,22 +15,34 @@ function cardFor(seat) {
     const card = tinted($("#seat").content.firstElementChild.cloneNode(true), seat);
     card.id = `seat-${seat.seat}`;
     for (const button of card.querySelectorAll("button")) button.dataset.seat = seat.seat;
+    panelSizes.observe($("canvas", card));
     cards.set(seat.seat, card);
   }
   return cards.get(seat.seat);
 }
 
 function paint(canvas, pixels) {
-  if (canvas.pixels === pixels) return;
   canvas.pixels = pixels;
   const bytes = atob(pixels);
-  const image = new ImageData(canvas.width, canvas.height);
-  for (let index = 0; index < bytes.length * 8; index++) {
+  const image = new ImageData(WIDTH, HEIGHT);
+  for (let index = 0; index < WIDTH * HEIGHT; index++) {
     const lit = bytes.charCodeAt(index >> 3) & (0x80 >> (index & 7));
     if (lit) image.data.fill(255, 4 * index, 4 * index + 4);
   }
-  canvas.getContext("2d").putImageData(image, 0, 0);
+  lifeSize.getContext("2d").putImageData(image, 0, 0);
+  const context = canvas.getContext("2d");
+  Object.assign(context, { imageSmoothingEnabled: false, globalCompositeOperation: "copy" });
+  context.drawImage(lifeSize, 0, 0, canvas.width, canvas.height);
 }
+
+// Enlarged a whole number of times, and then shrunk to fit, a panel's pixels stay even and sharp.
+const panelSizes = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    const times = Math.max(1, Math.ceil((contentRect.width * devicePixelRatio) / WIDTH));
+    Object.assign(target, { width: WIDTH * times, height: HEIGHT * times });
+    paint(target, target.pixels);
+  }
+});
 
 /** People sit at the front. Until somebody joins, seat 1 waits there. */
 function zoneOf({ seat }) {
@@ -55,7 +69,7 @@ function showSeat(seat) {
   const lane = state.lanes.find((one) => one.seat === seat.seat);
   const name = lane?.name ?? seat.name;
   const progress = lane && state.phase === "round" ? `${lane.kept.length}/${lane.faces.length}` : "";
-  paint($("canvas", card), seat.pixels);
+  if ($("canvas", card).pixels !== seat.pixels) paint($("canvas", card), seat.pixels);
   draw($("h2", card), name, () => [who({ ...seat, name })]);
   draw($(".note", card), lane?.ordinal ?? progress);
   const [kept, dice] = lane ? [lane.kept.length, lane.faces.length] : [0, 10];
@@ -74,14 +88,17 @@ function advice() {
   if (state.asleep) return [["Press any button to wake the table"], []];
   if (state.menu) return [["Menu"], ["roll", "goes to the next item,", "tenzi", "changes it"]];
   if (phase === "self-test") return [["Self-test"], ["Follow the panels"]];
-  if (phase === "countdown") return [[state.count || state.title], [state.lesson]];
+  if (phase === "countdown") return [[state.count || state.title], [state.words]];
   if (phase === "round" && verdict) return [[verdict], ["The others play on for a place"]];
   if (phase === "round") return [["Go!"], ["roll", "until your dice are done, then", "tenzi"]];
   if (phase === "result") {
-    return [[verdict], people.length ? ["Press", "tenzi", "to play again"] : join];
+    const again = state.starts ? ["Press", "tenzi", "to play again"] : [];
+    return [[verdict], people.length ? again : join];
   }
-  if (!people.length) return [join, ["Match all ten dice first, then hit TENZI"]];
-  return [["Press", "tenzi", "to start"], ["Friends can join with their own ROLL"]];
+  if (!people.length) return [join, ["Be the first to match all ten dice, then hit TENZI"]];
+  if (!state.starts) return [["Not ready"], [state.words]];
+  const full = people.length === state.seats.length;
+  return [["Press", "tenzi", "to start"], full ? [] : ["Friends can join with their own ROLL"]];
 }
 
 function showCoach() {
@@ -93,6 +110,7 @@ function showCoach() {
       : text;
   const words = (line) => line.flatMap((text) => [word(text), " "]);
   const [headline, more] = advice();
+  tinted($("#coach"), state.seats[(seat ?? 1) - 1]);
   draw($("#coach"), [headline, more, keys], () => [
     make("strong", "", ...words(headline)),
     make("span", "", ...words(more)),
@@ -104,7 +122,8 @@ function show() {
   arrange();
   state.seats.forEach(showSeat);
   for (const button of document.querySelectorAll("[data-button]")) {
-    draw($("kbd", button), keyLabel(button.dataset.seat, button.dataset.button));
+    button.ariaKeyShortcuts = keyLabel(button.dataset.seat, button.dataset.button);
+    draw($("kbd", button), button.ariaKeyShortcuts);
   }
   showCoach();
   celebrate(state);
@@ -122,10 +141,4 @@ function hear(next) {
   show();
 }
 
-// A panel's pixels look even only at a whole number of screen pixels each.
-function fitPixels() {
-  styled(document.body, { step: devicePixelRatio < 2 ? `${128 / devicePixelRatio}px` : "2px" });
-}
-addEventListener("resize", fitPixels);
-fitPixels();
 wireButtons(follow("/table", hear, synchronise), show);

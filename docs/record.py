@@ -1,0 +1,113 @@
+"""Records images/table.gif and images/scoreboard.png from the real pages.
+
+Run `python docs/record.py`, with the `test` extra installed and Chromium on PATH.
+"""
+
+import base64
+import io
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from PIL import Image
+from playwright.sync_api import Browser, Page, sync_playwright
+
+from tenzi_pi.game.rules import Rules
+from tenzi_pi.history.store import History, to_row
+from tenzi_pi.testing.simulation import simulate_rounds
+from tenzi_pi.units import MS
+from tenzi_pi.web.tabletop import Tabletop, tabletop_config
+
+IMAGES = Path(__file__).parent / "images"
+SEED = 22  # a short round that Red, rolling briskly, just wins
+FRAME_MS = 100
+
+
+@contextmanager
+def table(state_dir: Path | None) -> Iterator[str]:
+    with Tabletop(tabletop_config(port=0), state_dir) as box:
+        box.daemon.table.party.new_seed = lambda: SEED
+        url = box.serve()
+        thread = threading.Thread(target=box.loop.run, args=(box.daemon, box.factory))
+        thread.start()
+        try:
+            yield url
+        finally:
+            box.loop.stop()
+            thread.join()
+
+
+def play(page: Page) -> None:
+    for key in ("KeyA", "KeyS"):
+        page.wait_for_timeout(900)
+        page.keyboard.press(key, delay=150)
+    page.get_by_text("Go!").wait_for()
+    while page.locator("#seat-1 .note").inner_text() != "10/10":
+        page.keyboard.press("KeyA", delay=70)
+        page.wait_for_timeout(60)
+    page.keyboard.press("KeyS", delay=150)
+    page.wait_for_timeout(3600)
+
+
+def record_table(browser: Browser) -> None:
+    shots: list[tuple[float, bytes]] = []
+    with table(None) as url:
+        page = browser.new_page(viewport={"width": 1000, "height": 640})
+        page.goto(url)
+        page.get_by_text("to join").wait_for()
+        camera = page.context.new_cdp_session(page)
+
+        def keep(shot: dict[str, Any]) -> None:
+            shots.append((shot["metadata"]["timestamp"] * 1000, base64.b64decode(shot["data"])))
+            camera.send("Page.screencastFrameAck", {"sessionId": shot["sessionId"]})
+
+        camera.on("Page.screencastFrame", keep)
+        camera.send("Page.startScreencast", {"format": "png"})
+        play(page)
+        camera.send("Page.stopScreencast")
+        page.wait_for_timeout(200)
+        page.close()
+    times = range(round(shots[0][0]) + 1, round(shots[-1][0]), FRAME_MS)
+    latest = (max(shot for shot in shots if shot[0] <= at)[1] for at in times)
+    save_gif([Image.open(io.BytesIO(png)).convert("RGB") for png in latest])
+
+
+def save_gif(frames: list[Image.Image]) -> None:
+    """With one palette and no dithering, a frame costs only what moved."""
+    samples = frames[:: len(frames) // 6]
+    width, height = frames[0].size
+    sheet = Image.new("RGB", (width, height * len(samples)))
+    for index, frame in enumerate(samples):
+        sheet.paste(frame, (0, height * index))
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=2000)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(IMAGES / "table.gif", save_all=True, append_images=rest, duration=FRAME_MS, loop=0)
+
+
+def record_scoreboard(browser: Browser) -> None:
+    """Bots play until a round is close."""
+    with TemporaryDirectory() as folder:
+        history = History(Path(folder))
+        for count, over in enumerate(simulate_rounds(Rules(), ["ordinary"] * 4, 1000, seed=1)):
+            history.add([to_row(over)])
+            if count >= 8 and 100 * MS < (over.round.margin or 0) < 200 * MS:
+                break
+        with table(Path(folder)) as url:
+            page = browser.new_page(viewport={"width": 1280, "height": 680})
+            page.goto(url + "scoreboard")
+            page.locator("#photo").wait_for()
+            page.screenshot(path=IMAGES / "scoreboard.png")
+
+
+if __name__ == "__main__":
+    IMAGES.mkdir(exist_ok=True)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
+        )
+        record_table(chromium)
+        record_scoreboard(chromium)
