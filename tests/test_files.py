@@ -93,6 +93,8 @@ def test_files_open_however_they_were_saved(tenzi_pi, file, encoding):
         ("[rules]\nassist = False", ["line 2", "lower case"]),
         ("[rules]\nfinish = first", ["line 2", "quotes"]),
         ("[rules]\nfinish = “first”", ["line 2", "straight quotes"]),
+        ('[rules]\nsettle_ms = "500"', ["settle_ms", "without quotes"]),
+        ("[rules]\nsettle_ms =\xa0500", ["line 2", "ordinary space"]),
         ("[rules]\ntime_limit_s = nan", ["time_limit_s", "above 0"]),
         ("[rules]\nhead_start = { 2 = 10 }", ["head_start.2 = 10", "up to 9"]),
         ("[rules]\nteams = [[1, 2], [2, 3]]", ["teams", "each seat once"]),

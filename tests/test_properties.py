@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from itertools import combinations, pairwise
+from itertools import combinations, count, pairwise
 
 import pytest
 from hypothesis import given
@@ -135,7 +135,12 @@ def every_mix(seats):
 
 @pytest.mark.parametrize("seats", [1, 4, 8])
 def test_every_playable_mix_survives_random_presses(seats):
-    table, finishes = headless(), 0
+    table, finishes, steps = headless(), 0, count()
+
+    def draw_now_and_then(inner, now):
+        assert next(steps) % 10 or render(inner.phase.look(1, now).view)
+
+    table._box.daemon.watchers.append(draw_now_and_then)
     for seed, mix in enumerate(every_mix(seats)):
         chance = random.Random(seed)
         players = table.start(
@@ -152,16 +157,13 @@ def test_every_playable_mix_survives_random_presses(seats):
             for step in range(45):
                 press = chance.choice([player.roll, player.tenzi, player.tenzi])
                 press(step / 4 + chance.uniform(0, 0.1), hold=chance.choice([0.03, 0.1, 0.6]))
-        for at in (0.02, 0.3, 2, 5, 9):
-            table.run_until(at)
-            assert all(render(player._view) for player in players)
         result = table.finish()
         round_ = table._last_round.round
         check_no_die_is_made_or_lost(round_)
         for seat in result.places:
             check_complete(round_.plan, [result.seat(n).dice for n in round_.plan.team_of[seat]])
         finishes += len(result.places)
-    assert finishes > 50
+    assert finishes > 20 * seats  # or the checks on places prove little
 
 
 def check_no_die_is_made_or_lost(round_):

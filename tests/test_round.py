@@ -29,7 +29,7 @@ def test_the_tumble_looks_the_same_whatever_will_land():
         (red,) = table.start(dice={1: dice})
         films.append([table.wait(0.04) or red.panel.image.tobytes() for _ in range(12)])
     assert films[0] == films[1]
-    assert len(set(films[0])) > 4
+    assert len(set(films[0])) >= 4  # three tilts, then blank
 
 
 def test_a_throw_settles_from_its_timestamp_and_kept_dice_stay_put(tenzi_table):

@@ -70,6 +70,8 @@ def _advice(line: str) -> str:
     quoted = f": {line[:80]!r}"
     if re.search("[“”‘’]", line):
         return f'{quoted}; use straight quotes, like "this"'
+    if re.search(r"[^\S \t]", line):
+        return f"{quoted}; retype its spaces, one of which is not an ordinary space"
     if re.search(r"=\s*(True|False|TRUE|FALSE)\b", line):
         return f"{quoted}; write true and false in lower case"
     if re.search(r"=\s*\[?\s*[^\W\d]", line) and not re.search(r"=\s*(true|false)", line):
@@ -165,7 +167,8 @@ def _convert(value: Any, key: str, annotation: Any, kind: inspect.Type) -> Any:
     try:
         return msgspec.convert(value, annotation)
     except msgspec.ValidationError:
-        raise wrong(key, value, f"must be {_describe(kind)}") from None
+        quoted = isinstance(value, str) and not isinstance(kind, inspect.VarTupleType)
+        raise wrong(key, value, f"must be {_describe(kind)}{', without quotes' * quoted}") from None
 
 
 def _describe(kind: inspect.Type) -> str:
@@ -176,7 +179,7 @@ def _describe(kind: inspect.Type) -> str:
             low = f" above {kind.gt}" if kind.gt is not None else low
             return what + low + (f" up to {kind.le}" if kind.le is not None else "")
         case inspect.BoolType():
-            return "true or false, without quotes"
+            return "true or false"
         case inspect.LiteralType():
             return "one of " + ", ".join(map(show, kind.values))
         case inspect.VarTupleType():

@@ -64,7 +64,7 @@ class Panel:
         if self.waiting and frame.urgency > self.urgency:
             # Finish the more urgent picture first, or a quick player would never see a landing
             # whole. Only the header, which shows the press, moves on.
-            self._deferred = frame._replace(draw=lambda: pixels, ack=False)
+            self._deferred = frame._replace(ack=False)
             pixels = pixels & mask(HEADER) | self._wanted & mask(BODY)
         else:
             if not self.waiting or frame.urgency < self.urgency or frame.urgency is Urgency.SPARE:
@@ -126,7 +126,6 @@ class Panel:
         self.timed_out = error.errno == errno.ETIMEDOUT
         self.checks_at = now + (RETRY_TIMEOUT_AFTER if self.timed_out else CHECK_EVERY)
         self._cut()
-        self._catch_up()
         if not self._missed and now >= self._logs_at:
             self._missed, self._logs_at = True, now + _LOG_EVERY
             log.warning("seat %d's panel does not answer (%s); it plays on", self.seat, error)
@@ -140,3 +139,4 @@ class Panel:
         as_bytes = changed.to_bytes(FRAME_BYTES, "little")
         self.body, self.header = cut(as_bytes, BODY, self._row_pages), cut(as_bytes, HEADER, 2)
         self.ack &= bool(changed)
+        self._catch_up()
