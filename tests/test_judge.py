@@ -21,7 +21,7 @@ def test_the_earlier_press_wins_even_when_it_is_read_later(tenzi_table):
 
 def test_a_place_is_announced_after_fifty_milliseconds(tenzi_table):
     red, _ = tenzi_table.start(dice=BOTH, dead_heat_us=0)
-    red.tenzi(at=1, hold=0.2)
+    red.tenzi(at=1, hold=0.048)  # a button still moving does not put it off
     tenzi_table.run_until(1.0499)
     assert red.dice == THREES
     tenzi_table.run_until(1.05)

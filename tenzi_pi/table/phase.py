@@ -46,6 +46,7 @@ class Phase(ABC):
     """The table hands a phase its presses and its deadline, strictly in time order."""
 
     brightness: Brightness = "bright"
+    grace = 0  # presses this close before its deadline cannot change what happens then
 
     def __init__(self, party: Party) -> None:
         self.party = party

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from tenzi_pi.game.match import Match
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import Press
-from tenzi_pi.game.round import Round
+from tenzi_pi.game.round import JUDGING_WINDOW, Round
 from tenzi_pi.table import playview
 from tenzi_pi.table.bots import Bot
 from tenzi_pi.table.events import Cue, RoundOver, Signal
@@ -20,6 +20,8 @@ from tenzi_pi.units import NEVER
 
 class Playing(Phase):
     """Unlike the other phases, it takes presses as soon as they are read: see `add`."""
+
+    grace = JUDGING_WINDOW
 
     def __init__(
         self, party: Party, plan: Plan, names: dict[int, str], bots: Mapping[int, Speed], go: int

@@ -55,7 +55,7 @@ class Table:
             deadline = min(phase.deadline, self._menu_held_at)
             if queue and queue[0].at < deadline and queue[0].at <= settled:
                 after = self._hand_over(queue.pop(0))
-            elif deadline <= settled:
+            elif deadline <= min(now, settled + phase.grace):
                 after = self._expire(deadline)
             else:
                 return min(wake, deadline, queue[0].at if queue else NEVER)

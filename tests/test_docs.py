@@ -1,0 +1,58 @@
+"""The manual's examples run, its links lead somewhere, and it names every key."""
+
+import inspect
+import re
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from tenzi_pi import testing
+from tenzi_pi.files.config import load_config, read_config, write_config
+from tenzi_pi.files.roundfile import parse_round
+from tenzi_pi.game.rules import Rules
+from tenzi_pi.testing.simulation import replay_round
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("hardware/*.md")]
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def block(page, language):
+    return re.search(f"```{language}\n(.*?)```", read(page), re.DOTALL)[1]
+
+
+def test_the_harness_examples_pass(tmp_path):
+    examples = {}
+    exec(block("docs/testing.md", "python"), examples)
+    tests = [function for name, function in examples.items() if name.startswith("test_")]
+    assert len(tests) == 3
+    for test in tests:
+        test(*(testing.VirtualTable(), tmp_path)[: len(inspect.signature(test).parameters)])
+
+
+def test_the_example_files_work():
+    assert replay_round(parse_round(block("docs/testing.md", "toml"))).round.places == {1: 1}
+    assert len(read_config(tomllib.loads(block("docs/configuration.md", "toml"))).seats) == 2
+
+
+def test_every_public_name_and_key_is_documented():
+    for name in testing.__all__:
+        for member in (name, *vars(getattr(testing, name))):
+            assert member.startswith("_") or member in read("docs/testing.md")
+    keys = {*re.findall(r"(\w+) = ", write_config(load_config(None))), *Rules.__struct_fields__}
+    manual = read("docs/configuration.md") + read("docs/browser.md")
+    assert [key for key in keys if f"{key}`" not in manual] == []
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", read(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", read(target))
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
