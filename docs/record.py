@@ -1,6 +1,7 @@
 """Records images/table.gif and images/scoreboard.png from the real pages.
 
-Run `python docs/record.py`, with the `test` extra installed and Chromium on PATH.
+Run `python docs/record.py`, with the `test` extra installed and Chromium on PATH. It plays in
+real time, so the machine should be otherwise idle.
 """
 
 import base64
@@ -42,9 +43,10 @@ def table(state_dir: Path | None) -> Iterator[str]:
 
 
 def play(page: Page) -> None:
-    for key in ("KeyA", "KeyS"):
+    for key, prompt in (("KeyA", "to join"), ("KeyS", "to start")):
+        page.get_by_text(prompt).wait_for()
         page.wait_for_timeout(900)
-        page.keyboard.press(key, delay=150)
+        page.keyboard.press(key, delay=100)
     page.get_by_text("Go!").wait_for()
     while page.locator("#seat-1 .note").inner_text() != "10/10":
         page.keyboard.press("KeyA", delay=70)

@@ -10,9 +10,11 @@ from playwright.sync_api import expect, sync_playwright
 from tenzi_pi.files.config import ScoreboardConfig, read_config
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.service.live import LiveBox
+from tenzi_pi.table import lobby
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.testing.panels import emulate
 from tenzi_pi.testing.pins import mock_factory
+from tenzi_pi.units import SECOND
 from tenzi_pi.web.server import attach_scoreboard
 from tenzi_pi.web.tabletop import Tabletop, tabletop_config
 from tests.web.helpers import PATIENCE_S, looping
@@ -21,8 +23,9 @@ QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update"
 
 
 @pytest.fixture
-def open_table(tmp_path):
+def open_table(tmp_path, monkeypatch):
     """Starts what `play` starts, with quick dice and no bots unless asked."""
+    monkeypatch.setattr(lobby, "MENU_HOLD", 60 * SECOND)  # a busy machine makes a tap a hold
     with ExitStack() as stack:
 
         def start(bots=0, port=0, **rules):
