@@ -17,7 +17,7 @@ def test_version_1_files_open_whole_and_their_rounds_replay(tmp_path):
     assert settings.rules.head_start == {1: 4}
     history = History(state)
     history.add([], check=True)
-    assert [past.names[1] for past in history.rounds()] == ["Zoë"] * 3
+    assert [past.names[1] for past in history.rounds()] == ["Zoë"] * 2
     for past in history.rounds():
         over = replay_round(parse_round(history.round_file(past.number)))
         assert over.round.result.as_dict() == past.result
