@@ -94,7 +94,8 @@ class Timeline:
             changed = [replace(hand, switches_at=NEVER)]
         else:
             return Moment(at, last.applied + 1, *last[2:])
-        hands = last.hands | {hand.seat: hand for hand in changed}
+        # Most presses of a masher change nothing, and their moments share one set of hands.
+        hands = last.hands if changed == [hand] else last.hands | {h.seat: h for h in changed}
         return self._moment(at, last.applied + 1, hands, played_at, attended_at)
 
     def _moment(

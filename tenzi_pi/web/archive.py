@@ -20,7 +20,6 @@ from tenzi_pi.web.board import Json, colour, placing
 from tenzi_pi.web.reel import reel
 
 PAGE = 50
-LONGEST_REPLAY = 128 * 1024  # of round file: about 1,800 taps, or ten times a full table's round
 REST_IN_ROUND = 19  # times as long as the work took, which leaves a live round 95% of the time
 _JSON = {"Content-Type": "application/json"}
 _KEPT_ANSWERS = 4
@@ -120,10 +119,6 @@ class Archive:
 
     def _reel(self, number: int) -> bytes:
         past, text = self._find(number)
-        if len(text) > LONGEST_REPLAY:
-            raise web.HTTPUnprocessableEntity(
-                text=f"Round {number} is too long to show. Download it, and use `tenzi-pi replay`."
-            )
         return msgspec.json.encode(reel(self._config, past, parse_round(text)))
 
     def _file(self, number: int) -> bytes:

@@ -10,6 +10,7 @@ from tenzi_pi.files.config import standard_config
 from tenzi_pi.files.roundfile import parse_round
 from tenzi_pi.game.rules import MODES, Rules
 from tenzi_pi.history.store import History, to_row
+from tenzi_pi.testing import VirtualTable
 from tenzi_pi.testing.box import VirtualBox
 from tenzi_pi.testing.simulation import simulate_rounds
 from tenzi_pi.units import MS, SECOND
@@ -113,12 +114,15 @@ def test_a_round_that_is_not_there_is_refused(open_box, tmp_path, path, status):
     assert get(open_box().url + path).status == status
 
 
-def test_a_round_too_long_to_show_can_still_be_downloaded(open_box, tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "LONGEST_REPLAY", 10)
-    record(tmp_path, CLOSE_ROUND)
-    url = open_box().url
-    assert "too long to show" in get(url + "rounds/1").text
-    assert get(url + "rounds/1.toml").text == History(tmp_path).round_file(1)
+def test_a_long_round_of_mashing_can_be_watched(open_box, tmp_path):
+    table = VirtualTable(pictures=False)
+    for player in table.start(8, settle_ms=3000):
+        for tap in range(600):
+            player.roll(at=tap / 10)
+    table.seat(1).tenzi(at=59)
+    assert table.finish().places == {1: 1}
+    History(tmp_path).add([to_row(table._last_round)])
+    assert '"lanes"' in get(open_box().url + "rounds/1").text
 
 
 def test_a_crowd_costs_one_replay_and_a_live_round_makes_the_next_one_wait(tmp_path, mocker):
