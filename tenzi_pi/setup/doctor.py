@@ -115,16 +115,14 @@ def _state(pi: Pi) -> Iterator[Check]:
     if not folder.is_dir():
         yield Check("note", f"State: {folder} does not exist yet; the first run makes it")
         return
-    problems = list(_folder_problems(folder, pi))
-    yield from problems
+    yield from list(_folder_problems(folder, pi)) or [Check("ok", f"State: {folder} is sound")]
     try:
         rounds = len(History(folder).rounds())
     except BoxError as error:
         fix = "`sudo systemctl restart tenzi-pi` repairs it, or sets it aside and begins anew"
         yield Check("FAIL", f"History: cannot be read ({error.__cause__ or error})", fix)
     else:
-        if not problems:
-            yield Check("ok", f"State: {folder} holds {rounds:,} round{'s' * (rounds != 1)}")
+        yield Check("ok", f"History: holds {rounds:,} round{'s' * (rounds != 1)}")
     for kept in sorted(folder.glob("*.damaged-*")):
         yield Check("note", f"State: {kept} was damaged and set aside", "delete it when you like")
 
