@@ -1,0 +1,59 @@
+"""What the real `tenzi-pi run` costs on a real kernel: start-up time, idle CPU and memory."""
+
+from typing import Any
+
+from benchmarks.figures import table, verdict
+from benchmarks.rig import in_guest
+
+START_UP_RATIO = 1.5
+IDLE_PERCENT = 0.2
+RESIDENT_MB = {"without the scoreboard": 45, "with the scoreboard": 65}
+
+
+def measure(quick: bool) -> dict[str, Any]:
+    return in_guest("benchmarks.footprint_guest", quick)
+
+
+def report(figures: dict[str, Any]) -> str:
+    bare, idle = figures["bare_import_s"], figures["idle_percent"]
+
+    def start_up(what: str, seconds: float) -> tuple[str, ...]:
+        return (
+            f"Start to {what}, against a bare import of the libraries",
+            f"{seconds / bare:.2f} times ({seconds:.1f} s and {bare:.1f} s)",
+            f"at most {START_UP_RATIO} times",
+            verdict(seconds <= START_UP_RATIO * bare),
+        )
+
+    rows = [
+        start_up("taking presses", figures["ready_s"]),
+        start_up("the lobby on four panels", figures["lit_s"]),
+        (
+            "Idle lobby, four seats",
+            f"{idle:.2f}% of an emulated core",
+            f"under {IDLE_PERCENT}%",
+            verdict(idle < IDLE_PERCENT),
+        ),
+    ]
+    for name, limit in RESIDENT_MB.items():
+        resident, wakes = (figures[name][key] for key in ("resident_mb", "wake_ups"))
+        rows += [
+            (
+                f"Resident after a round, eight seats, {name}",
+                f"{resident:.1f} MB",
+                f"at most {limit} MB",
+                verdict(resident <= limit),
+            ),
+            (
+                f"Wake-ups in {figures['window_s']} s with the panels asleep, {name}",
+                str(wakes),
+                "0",
+                verdict(wakes == 0),
+            ),
+        ]
+    return (
+        table(("In the emulated guest", "Measured", "Target", ""), rows)
+        + f"\nStart-up times are medians of {figures['starts']} warm runs. Emulation slows every "
+        "instruction, so it inflates them and the idle share. For the wake-ups the panels were "
+        "made to sleep early, and no watchdog was set.\n"
+    )
