@@ -2,25 +2,24 @@
 
 import os
 import sys
-from importlib import import_module
-from pkgutil import iter_modules
 
 import click
 
+from tenzi_pi.cli import box, diagnose, measure, play, rounds
 from tenzi_pi.errors import BoxError
 
 
-@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    commands=[
+        *(box.run, play.play, box.check),
+        *(rounds.simulate, rounds.replay, rounds.history),
+        *(diagnose.doctor, diagnose.selftest, diagnose.wiring, measure.measure),
+    ],
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.version_option(package_name="tenzi-pi")
 def tenzi_pi() -> None:
     """Tenzi on a Raspberry Pi: tap ROLL until all ten dice match, then hit TENZI."""
-
-
-for _module in iter_modules(__path__):
-    if _module.name != "report":
-        for _value in vars(import_module(f"{__name__}.{_module.name}")).values():
-            if isinstance(_value, click.Command):
-                tenzi_pi.add_command(_value)
 
 
 def main() -> None:
