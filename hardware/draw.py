@@ -1,7 +1,11 @@
 """Draws the guide's two pictures from the code's own pin map: `python hardware/draw.py`."""
 
+# schemdraw leaves some of its constructors unannotated.
+# mypy: allow-untyped-calls
+
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import schemdraw
 from schemdraw import elements as elm
@@ -108,7 +112,7 @@ def _named(gpio: int | None) -> str:
     return f"GPIO {gpio} ({header_pin(gpio)})"
 
 
-def _text(drawing: schemdraw.Drawing, at: Point, text: str, **style: str) -> None:
+def _text(drawing: schemdraw.Drawing, at: Point, text: str, **style: Any) -> None:
     style = {"halign": "center", "valign": "center"} | style
     drawing.add(elm.Label().at(at).theta(0).label(text, ofst=(-0.1, -0.08), **style))
 
@@ -119,7 +123,7 @@ def _wire(drawing: schemdraw.Drawing, *points: Point) -> None:
 
 
 def _block(
-    drawing: schemdraw.Drawing, x0: float, x1: float, bottom: float, title: str, **pins: dict
+    drawing: schemdraw.Drawing, x0: float, x1: float, bottom: float, title: str, **pins: Any
 ) -> None:
     _wire(drawing, (x0, 0.6), (x1, 0.6), (x1, bottom), (x0, bottom), (x0, 0.6))
     _text(drawing, ((x0 + x1) / 2, 1.1), title)
