@@ -15,19 +15,19 @@ def measure(quick: bool) -> dict[str, Any]:
 
 
 def report(figures: dict[str, Any]) -> str:
-    bare, idle = figures["bare_import_s"], figures["idle_percent"]
+    idle = figures["idle_percent"]
 
-    def start_up(what: str, seconds: float) -> tuple[str, ...]:
+    def start_up(what: str, ratio: float) -> tuple[str, ...]:
         return (
             f"Start to {what}, against a bare import of the libraries",
-            f"{seconds / bare:.2f} times ({seconds:.1f} s and {bare:.1f} s)",
+            f"{ratio:.2f} times",
             f"at most {START_UP_RATIO} times",
-            verdict(seconds <= START_UP_RATIO * bare),
+            verdict(ratio <= START_UP_RATIO),
         )
 
     rows = [
-        start_up("taking presses", figures["ready_s"]),
-        start_up("the lobby on four panels", figures["lit_s"]),
+        start_up("taking presses", figures["ready_ratio"]),
+        start_up("the lobby on four panels", figures["lit_ratio"]),
         (
             "Idle lobby, four seats",
             f"{idle:.2f}% of an emulated core",
@@ -53,7 +53,8 @@ def report(figures: dict[str, Any]) -> str:
         ]
     return (
         table(("In the emulated guest", "Measured", "Target", ""), rows)
-        + f"\nStart-up times are medians of {figures['starts']} warm runs. Emulation slows every "
-        "instruction, so it inflates them and the idle share. For the wake-ups the panels were "
-        "made to sleep early, and no watchdog was set.\n"
+        + f"\nStart-up is the median of {figures['starts']} warm runs. Each imports the libraries "
+        f"first ({figures['bare_import_s']:.1f} s) and is compared with that, because the "
+        "emulator's speed differs between processes. Emulation also inflates the idle share. For "
+        "the wake-ups the panels were made to sleep early, and no watchdog was set.\n"
     )

@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
@@ -21,22 +21,19 @@ LIBRARIES = (
     "click, gpiod, gpiozero, luma.oled.device, msgspec, PIL.Image, PIL.ImageDraw, smbus2, "
     "sqlite3, tomllib"
 )
-BARE_IMPORT = [sys.executable, "-c", f"import sys, {LIBRARIES}; print('ready', file=sys.stderr)"]
-# The command itself, but for panels that sleep after seconds rather than ten minutes.
-SLEEPY = [
-    sys.executable,
-    "-c",
-    "from tenzi_pi.table import lobby; lobby.DIM_AFTER = lobby.BLANK_AFTER = 5 * lobby.SECOND\n"
-    "from tenzi_pi.cli import main; main()",
-]
+# The emulator's speed differs twofold from one process to the next, so both times come from one.
+LIBRARIES_FIRST = f"import time, {LIBRARIES}; print(time.monotonic(), flush=True)"
+SLEEP_SOON = "from tenzi_pi.table import lobby; lobby.DIM_AFTER = lobby.BLANK_AFTER = 5 * 10**9"
 TRANSCRIPT = Path("/sys/kernel/debug/i2c-sink")
 PANEL_ON, PANEL_OFF = rb"(?m)^3c 0081..af$", rb"(?m)^3c 00ae$"
 PATIENCE_S = 300
 
 
 @contextmanager
-def ready(command: Sequence[str]) -> Iterator["subprocess.Popen[str]"]:
-    """A process, once it has said that it is ready."""
+def running(prelude: str, *options: str) -> Iterator["subprocess.Popen[str]"]:
+    """`tenzi-pi run`, after a line of Python, once it has said that it is ready."""
+    program = f"{prelude}\nfrom tenzi_pi.cli import main; main()"
+    command = [sys.executable, "-c", program, "run", *options]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdout=pipe, stderr=pipe, text=True) as process:
         try:
@@ -87,23 +84,24 @@ def usage(pid: int, window_s: int) -> tuple[float, int]:
 
 
 def start_up(folder: Path, starts: int, window_s: int) -> dict[str, Any]:
-    bare, taking_presses, lit = [], [], []
+    times = []
     for start in range(1 + starts):
-        began = time.monotonic()
-        with ready(BARE_IMPORT):
-            bare.append(time.monotonic() - began)
         all_lit, began = from_now(PANEL_ON, panels=4), time.monotonic()
-        with ready(["tenzi-pi", "run", "--state-dir", str(folder)]) as daemon:
-            taking_presses.append(time.monotonic() - began)
+        with running(LIBRARIES_FIRST, "--state-dir", str(folder)) as daemon:
+            ready = time.monotonic() - began
             wait_for(all_lit)
-            lit.append(time.monotonic() - began)
+            lit = time.monotonic() - began
+            assert daemon.stdout
+            times.append((float(daemon.stdout.readline()) - began, ready, lit))
             if start == starts:
                 idle_percent, _ = usage(daemon.pid, window_s)
+    warm = times[1:]
     return {
         "starts": starts,
-        "bare_import_s": median(bare[1:]),  # the first start only warms the caches
-        "ready_s": median(taking_presses[1:]),
-        "lit_s": median(lit[1:]),
+        "bare_import_s": median(bare for bare, _, _ in warm),
+        "ready_ratio": median(ready / bare for bare, ready, _ in warm),
+        "lit_ratio": median(lit / bare for bare, _, lit in warm),
+        "warm_starts_s": warm,
         "idle_percent": idle_percent,
     }
 
@@ -134,7 +132,7 @@ def eight_seats(folder: Path, scoreboard: bool, window_s: int) -> dict[str, Any]
         + f"[scoreboard]\nenabled = {json.dumps(scoreboard)}\n"
     )
     options = ["--json", "--config", str(config), "--state-dir", str(folder)]
-    with ready([*SLEEPY, "run", *options]) as daemon:
+    with running(SLEEP_SOON, *options) as daemon:
         play_a_round(daemon)
         wait_for(from_now(PANEL_OFF, panels=8))
         _, wake_ups = usage(daemon.pid, window_s)
