@@ -115,6 +115,7 @@ def cpu_load() -> list[list[str]]:
 
 
 def chatter(pin: int) -> list[list[str]]:
-    """A loose wire: edges as fast as a shell can make them."""
-    loop = "while :; do echo pull-down >$0; echo pull-up >$0; done"
-    return [["/run/busybox", "sh", "-c", loop, str(pull_path(pin))]]
+    """A loose wire: some hundreds of edges a second."""
+    edge = "echo pull-$level >$0; read -t 0.001 -u 3"  # reading an empty pipe is a cheap sleep
+    loop = f"exec 3<> <(:); while :; do for level in down up; do {edge}; done; done"
+    return [["bash", "-c", loop, str(pull_path(pin))]]
