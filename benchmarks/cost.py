@@ -2,6 +2,7 @@
 
 import gc
 import tempfile
+import threading
 import time
 from pathlib import Path
 from statistics import median
@@ -17,8 +18,10 @@ from tenzi_pi.game.rules import Rules
 from tenzi_pi.hardware.scheduler import schedulers_for
 from tenzi_pi.hardware.wire import Wire
 from tenzi_pi.history.recorder import Recorder
+from tenzi_pi.service.live import LiveBox
 from tenzi_pi.table.view import Play
 from tenzi_pi.testing.box import VirtualBox
+from tenzi_pi.testing.pins import mock_factory
 from tenzi_pi.testing.simulation import simulate_rounds
 from tenzi_pi.units import SECOND, US
 
@@ -75,6 +78,20 @@ def _simulate(rounds: int) -> tuple[float, float]:
     return time.perf_counter() - start, game_time / SECOND
 
 
+def _idle_share(seconds: int) -> float:
+    """Of one core, with eight lit panels whose status is read every second."""
+    with LiveBox(standard_config(8), mock_factory(), lambda _: NullWire(0x70), None) as box:
+        loop = threading.Thread(target=box.loop.run, args=(box.daemon, box.factory))
+        loop.start()
+        time.sleep(1)
+        before = time.process_time()
+        time.sleep(seconds)
+        used = time.process_time() - before
+        box.loop.stop()
+        loop.join()
+    return used / seconds
+
+
 def _resident_mb() -> float:
     gc.collect()
     return int(Path("/proc/self/statm").read_text().split()[1]) * 4096 / 1e6
@@ -101,6 +118,7 @@ def measure(quick: bool) -> dict[str, Any]:
     rounds = 100 if quick else 1000
     return {
         "rounds": rounds,
+        "idle": _idle_share(5 if quick else 30),
         "growth_mb": _growth_mb(rounds),
         "frame_us": _frame_cost(),
         "simulate": [_simulate(rounds // 10), _simulate(rounds)],
@@ -130,6 +148,12 @@ def report(figures: dict[str, Any]) -> str:
             "linear, within a fifth",
             f"{few:.2f} s and {many:.2f} s",
             scaling <= 1.2,
+        ),
+        (
+            "Idle lobby, eight seats, without the I2C system calls",
+            "under 0.2% of a core",
+            f"{figures['idle']:.3%}",
+            figures["idle"] < 0.002,
         ),
         (f"Memory over {rounds:,} rounds", "flat, within 1 MB", f"{growth:+.2f} MB", growth <= 1),
     ]
