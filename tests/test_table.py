@@ -4,7 +4,7 @@ import pytest
 
 from tenzi_pi.table.events import Cue, Signal
 from tenzi_pi.testing import VirtualTable
-from tests.helpers import FIVES, THREES
+from tests.helpers import FIVES, THREES, replayed
 from tests.scenes import choose
 
 
@@ -73,6 +73,31 @@ def test_a_lone_player_races_bots_whose_presses_keep_nothing_alive():
     table.seat(1).tenzi()
     assert table.finish().abandoned
     assert table.now == pytest.approx(60.05)
+
+
+@pytest.mark.parametrize("mode", ["classic", "tower"])
+def test_skipping_the_bots_ends_the_round_at_once_with_the_same_result(mode, tmp_path):
+    results = []
+    for skips in (False, True):
+        rules = {"modes": mode, "head_start": {1: 9}, "sides": 2 if mode == "tower" else 6}
+        table = VirtualTable({"table": {"bots": 3, "bot_speed": "slow"}, "rules": rules}, seed=2)
+        red = table.seat(1)
+        red.roll()
+        red.tenzi()
+        while "skip the bots" not in red.text:
+            assert not table.results
+            sight = getattr(red._view, "sight", None)
+            ready = sight and (sight.complete or sight.stackable)
+            (red.tenzi if ready else red.roll)()
+            table.wait(0.1)
+        red.tenzi()  # too soon to be meant
+        table.wait(1)
+        assert not table.results
+        if skips:
+            red.tenzi()
+            assert len(table.results[0].places) == 4
+        results.append(table.finish().as_dict())
+        assert replayed(table, tmp_path).as_dict() == results[0]
 
 
 def test_a_match_shows_standings_then_a_champion_then_starts_afresh(tenzi_table):

@@ -15,7 +15,9 @@ from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.table.phase import Party, Phase
 from tenzi_pi.table.settings import Speed
 from tenzi_pi.table.view import Card, Look
-from tenzi_pi.units import NEVER
+from tenzi_pi.units import NEVER, SECOND
+
+SKIP_AFTER = SECOND  # so that a doubled call does not skip the bots by accident
 
 
 class Playing(Phase):
@@ -31,7 +33,8 @@ class Playing(Phase):
         self.round = Round(plan, [seat for seat in plan.seats if seat not in bots])
         self.outcome = Outcome(self.round, names)
         self._bots = {seat: Bot(seat, speed, plan.seed) for seat, speed in bots.items()}
-        self._locks = 0
+        self._locks = self._now = 0
+        self._skipped_at = NEVER
         if party.match.over or party.match.length != plan.rules.rounds_played:
             party.match = Match(plan.rules.rounds_played)
         party.outbox.append(Signal.ROUND_BEGINS)
@@ -48,7 +51,7 @@ class Playing(Phase):
 
     def advance(self, now: int) -> tuple[int, list[Press]]:
         """Play up to `now`. Returns when to come back, and the taps that bots decided on."""
-        now -= self.go
+        self._now, now = now, now - self.go
         wake = self.round.advance(now)
         plan, hands = self.round.plan, self.round.hands
         taps: list[Press] = []
@@ -69,7 +72,13 @@ class Playing(Phase):
 
     @property
     def deadline(self) -> int:
-        return self.go + self.round.verdict_at
+        return min(self.go + self.round.verdict_at, self._skipped_at)
+
+    def press(self, press: Press) -> Phase:
+        if press.down and press.button == "tenzi" and self._may_skip(press.seat, press.at):
+            self._play_out()
+            self._skipped_at = press.at
+        return self
 
     def expire(self, at: int) -> Phase:
         won = bool(self.round.places)
@@ -93,11 +102,31 @@ class Playing(Phase):
             return Look(Card(title=self.party.seats[seat].name, lines=lines))
         if seat in self.round.places:
             card, led, until = self.outcome.card(seat, now)
+            if self._may_skip(seat, NEVER):
+                return Look(replace(card, tenzi="skip the bots"), led, until)
             return Look(replace(card, lines=(*card.lines, "Others are still rolling")), led, until)
         view, led, until = playview.look(
             self.round.plan, self.round.hands, seat, self.outcome.names, now - self.go
         )
         return Look(view, led, min(until + self.go, NEVER))
+
+    def _may_skip(self, seat: int, at: int) -> bool:
+        """Whether this is a person who has finished, with only bots left to wait for."""
+        times, people = self.round.times, self.round.hands.keys() - self._bots.keys()
+        done = seat in people and people <= times.keys()
+        return done and at >= self.go + times[seat] + SKIP_AFTER
+
+    def _play_out(self) -> None:
+        """Let the bots finish at once, with the times that they would have had."""
+        now, told = self._now, len(self.party.outbox)
+        while not self.round.result:
+            wake, taps = self.advance(now)
+            for tap in taps:
+                self.add(tap, now)
+            if now >= self.deadline:
+                self.round.judge(now - self.go)
+            now = max(now, min(wake, self.deadline, *(tap.at for tap in taps)))
+        del self.party.outbox[told:]  # their false calls make no sound
 
     def _after_go(self, press: Press) -> Press:
         return Press(press.at - self.go, press.seat, press.button, press.down)

@@ -117,7 +117,9 @@ class Board:
         }
         if isinstance(phase, Playing):
             lanes = self._lanes(phase.round, phase.outcome.names, hands, places, margin)
-            return state | lanes | {"phase": "round"}
+            skips = bool(joined) and joined <= places.keys() < hands.keys()
+            hints = {"stacks": phase.round.plan.stacks, "skips": skips}
+            return state | lanes | hints | {"phase": "round"}
         if isinstance(view, Card):
             state |= {"count": view.big, "words": " ".join(view.lines), "starts": bool(view.tenzi)}
         if isinstance(phase, Lobby):
@@ -127,6 +129,9 @@ class Board:
                 round_ = over.round
                 lanes = self._lanes(round_, over.names, round_.hands, round_.places, round_.margin)
                 said = verdict(round_, over.names, round_.places, round_.margin)
+                if (match := state["match"]) and match["played"] == match["length"]:
+                    best = [row.name for row in self._match[2] if row.rank == 1]
+                    said += f". Champion: {' and '.join(best)}"
                 return state | lanes | {"phase": "result", "verdict": said}
         elif isinstance(phase, Countdown):
             state["phase"] = "countdown"

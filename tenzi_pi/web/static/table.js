@@ -89,10 +89,18 @@ function advice() {
   if (state.menu) return [["Menu"], ["roll", "goes to the next item,", "tenzi", "changes it"]];
   if (phase === "self-test") return [["Self-test"], ["Follow the panels"]];
   if (phase === "countdown") return [[state.count || state.title], [state.words]];
-  if (phase === "round" && verdict) return [[verdict], ["The others play on for a place"]];
+  if (phase === "round" && verdict) {
+    const skip = ["tenzi", "skips the wait for the bots"];
+    return [[verdict], state.skips ? skip : ["The others play on for a place"]];
+  }
+  if (phase === "round" && state.stacks) {
+    return [["Go!"], ["tenzi", "stacks each match, and", "roll", "throws the rest"]];
+  }
   if (phase === "round") return [["Go!"], ["roll", "until your dice are done, then", "tenzi"]];
   if (phase === "result") {
-    const again = state.starts ? ["Press", "tenzi", "to play again"] : [];
+    const more = state.match && state.match.played < state.match.length;
+    const next = more ? "for the next round" : "to play again";
+    const again = state.starts ? ["Press", "tenzi", next] : [];
     return [[verdict], people.length ? again : join];
   }
   if (!people.length) return [join, ["Be the first to match all ten dice, then hit TENZI"]];
