@@ -35,6 +35,11 @@ def test_a_pin_may_be_written_many_ways(pin):
     assert read_config({"seat": [{"roll": pin}]}).seats[1].roll == 24
 
 
+def test_a_seat_whose_colour_is_taken_gets_another():
+    seats = read_config({"seat": [{"colour": "blue"}, {}, {}]}).seats.values()
+    assert [seat.name for seat in seats] == ["Blue", "Red", "Green"]
+
+
 def test_an_optional_part_that_nobody_asked_for_gives_up_its_pin():
     config = read_config({"seat": [{"roll": 4, "tenzi": 26}, {"led": 18}]})
     assert (config.seats[1].led, config.box.menu, config.box.piezo) == (None, None, None)
@@ -85,6 +90,9 @@ def test_files_open_however_they_were_saved(tenzi_pi, file, encoding):
         ("[seat]\nroll = 17", ["[[seat]]"]),
         ("[[seat]]\n" * 9, ["9 entries", "limit is 8"]),
         ("[box]\npiezo = 17", ["piezo = 17", "hardware PWM"]),
+        ("[rules]\nbots = 2", ["rules.bots = 2", "under [table]"]),
+        ('[[seat]]\nname = "Blue"\n[[seat]]', ["seat 2: name", "seat 1 has it too"]),
+        ('[scoreboard]\nhost = "http://pi.local"', ["scoreboard.host", "not a URL"]),
         ("[rule]", ['did you mean "rules"']),
         ('[rules]\nmodes = ["splitsy"]', ["rules.modes", '"splitsy"', 'did you mean "splitzi"']),
         ('[rules]\nmodes = ["reverse", "splitzi"]', ["splitzi and reverse"]),

@@ -42,9 +42,10 @@ def test_every_way_of_wiring_panels_shows_the_dice(config):
 
 
 def test_a_panel_mounted_upside_down_is_turned_round():
-    table = VirtualTable({"seat": [{}, {"panel": {"rotate": 180}, "name": "Red"}]})
-    table.wait(0.2)
-    assert table.seat(2).panel.image.rotate(180) == table.seat(1).panel.image
+    tables = [VirtualTable({"seat": [{"panel": {"rotate": turn}}]}) for turn in (0, 180)]
+    upright, turned = (table.wait(0.2) or table.seat(1).panel.image for table in tables)
+    assert upright != turned
+    assert upright == turned.rotate(180)
 
 
 def test_only_what_changed_is_sent(tenzi_table):

@@ -50,6 +50,7 @@ def print_round(over: RoundOver, heading: str = "") -> None:
             *[tier(seat.time_ns) if seat.time_ns else "-"] * timed,
         )
     console.print(Text(f"{heading}{mix_title(round_.plan.rules)}: {_verdict(over)}", "bold"))
+    table.columns[2].no_wrap = round_.plan.dice <= 10
     console.print(table)
 
 

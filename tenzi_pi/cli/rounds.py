@@ -40,7 +40,9 @@ def simulate(
     from tenzi_pi.game.rules import Rules, why_unplayable
     from tenzi_pi.testing.simulation import simulate_rounds
 
-    rules = Rules(modes=read_modes(list(modes), "--mode"))
+    rules = Rules(
+        modes=read_modes([mode for given in modes for mode in given.split(",")], "--mode")
+    )
     if reason := why_unplayable(rules, range(1, seats + 1)):
         raise InputError(f"--mode {' --mode '.join(rules.modes)} with --seats {seats}: {reason}")
     seed = secrets.randbelow(1_000_000) if seed is None else seed

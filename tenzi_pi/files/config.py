@@ -110,7 +110,7 @@ def read_config(document: dict[str, Any]) -> Config:
         BoxConfig,
         file.box,
         "box.",
-        multiplexer=_or_false(_address(range(0x70, 0x78))),
+        multiplexer=_or_false(_address(range(0x70, 0x78), "from 0x70 to 0x77, or false for none")),
         piezo=_or_false(_pwm_pin),
         menu=optional_pin,
     )
@@ -118,8 +118,10 @@ def read_config(document: dict[str, Any]) -> Config:
     if not reader.listed(tables, "seat", MAX_SEATS, "[[seat]] above each seat's keys"):
         raise InputError("seat = []: a box needs at least one [[seat]]")
     seats = {number: _seat(table, number, box) for number, table in enumerate(tables, 1)}
+    seats = _share_out_colours(seats)
     box, seats = _share_out_pins(box, seats, [_keys(table) for table in (file.box, *tables)])
     _check_panels(seats)
+    _check_names(seats)
 
     everyone = range(1, MAX_SEATS + 1)
     rules = read_rules(file.rules, everyone)
@@ -131,7 +133,7 @@ def read_config(document: dict[str, Any]) -> Config:
         box=box,
         seats=seats,
         settings=Settings(rules=rules, **asdict(reader.build(_TableConfig, file.table, "table."))),
-        scoreboard=reader.build(ScoreboardConfig, file.scoreboard, "scoreboard."),
+        scoreboard=reader.build(ScoreboardConfig, file.scoreboard, "scoreboard.", host=_host),
     )
 
 
@@ -164,12 +166,13 @@ def _or_false(parser: reader.Parser) -> reader.Parser:
     return lambda value, key: None if value is False else parser(value, key)
 
 
-def _address(allowed: range | tuple[int, ...]) -> reader.Parser:
+def _address(allowed: range | tuple[int, ...], fix: str) -> reader.Parser:
     def parse(value: Any, key: str) -> int:
         for address in allowed:
             if str(value).strip().casefold() in (str(address), hex(address)):
                 return address
-        raise reader.wrong(key, value, "must be " + " or ".join(f"0x{a:02X}" for a in allowed))
+        shown = f"0x{value:02X}" if type(value) is int else value
+        raise reader.wrong(key, shown, f"must be {fix}")
 
     return parse
 
@@ -178,6 +181,12 @@ def _pwm_pin(value: Any, key: str) -> int:
     if (pin := read_pin(value, key)) not in PWM_PINS:
         raise reader.wrong(key, value, f"a piezo needs hardware PWM: one of GPIO {PWM_PINS}")
     return pin
+
+
+def _host(value: Any, key: str) -> str:
+    if not (isinstance(value, str) and re.fullmatch(r"[\w.-]+|[0-9a-fA-F]*(:[\w.%]*){2,}", value)):
+        raise reader.wrong(key, value, 'must be an address to listen on, like "0.0.0.0", not a URL')
+    return value
 
 
 def _colour(value: Any, key: str) -> str:
@@ -195,7 +204,7 @@ def _seat(table: Any, number: int, box: BoxConfig) -> SeatConfig:
         return int(reader.convert(value, key, Annotated[int, Meta(ge=0, le=7)]))
 
     def panel(value: Any, key: str) -> PanelConfig:
-        address = _address(PANEL_ADDRESSES)
+        address = _address(PANEL_ADDRESSES, "0x3C or 0x3D, which boards print as 0x78 and 0x7A")
         given = reader.build(
             PanelConfig, value, f"{key}.", address=address, channel=_or_false(channel)
         )
@@ -216,16 +225,27 @@ def _seat(table: Any, number: int, box: BoxConfig) -> SeatConfig:
         panel=_or_false(panel),
     )
     roll, tenzi, led = _STANDARD_PINS[number - 1]
-    colour = seat.colour or list(COLOURS)[number - 1]
     standard = {
-        "name": colour.capitalize() if colour in COLOURS else f"Seat {number}",
-        "colour": colour,
         "roll": roll,
         "tenzi": tenzi,
         "led": led,
         "panel": panel({}, ""),
     }
     return replace(seat, **{key: standard[key] for key in standard.keys() - _keys(table)})
+
+
+def _share_out_colours(seats: dict[int, SeatConfig]) -> dict[int, SeatConfig]:
+    """A seat has its standard colour unless another asked for that, and is named after it."""
+    standard = dict(enumerate(COLOURS, 1))
+    asked = {seat.colour for seat in seats.values()}
+    kept = {standard[number] for number, seat in seats.items() if not seat.colour}
+    spare = (colour for colour in COLOURS if colour not in asked | kept)
+    named = {}
+    for number, seat in seats.items():
+        colour = seat.colour or (next(spare) if standard[number] in asked else standard[number])
+        name = seat.name or (colour.capitalize() if colour in COLOURS else f"Seat {number}")
+        named[number] = replace(seat, colour=colour, name=name)
+    return named
 
 
 def _share_out_pins(
@@ -256,6 +276,14 @@ def _share_out_pins(
     return parts.pop(0), parts
 
 
+def _check_names(seats: dict[int, SeatConfig]) -> None:
+    first: dict[str, int] = {}
+    for number, seat in seats.items():
+        if first.setdefault(seat.name, number) != number:
+            fix = f"seat {first[seat.name]} has it too, and history goes by name; change one"
+            raise reader.wrong(f"seat {number}: name", seat.name, fix)
+
+
 def _check_panels(seats: dict[int, SeatConfig]) -> None:
     panels = [(number, seat.panel) for number, seat in seats.items() if seat.panel]
     for index, (number, panel) in enumerate(panels):
@@ -265,5 +293,5 @@ def _check_panels(seats: dict[int, SeatConfig]) -> None:
                 raise InputError(
                     f"seat {number}: panel address 0x{panel.address:02X} on bus {panel.bus} would "
                     f"answer together with seat {earlier}'s; give it another channel or address, "
-                    "or set panel = false"
+                    "or set panel = false. With no [[seat]] tables a box has four seats"
                 )

@@ -16,8 +16,17 @@ import msgspec
 from msgspec import inspect
 
 from tenzi_pi.errors import InputError
+from tenzi_pi.game.rules import Rules
 
 MAX_NAME = 20
+
+# Keys that people put in the wrong table.
+_HOMES = {
+    "under [rules]": Rules.__struct_fields__,
+    "under [table], in a config": ("bots", "bot_speed", "sound"),
+    "in a seat's panel = { ... }": ("controller", "address", "channel", "rotate"),
+    "in a round file, above its first [table]": ("seed", "events"),
+}
 
 S = TypeVar("S", bound=msgspec.Struct)
 Parser = Callable[[Any, str], Any]  # takes a value and the name of its key
@@ -98,13 +107,19 @@ def nearest(word: str, known: Iterable[str]) -> str:
 def build(cls: type[S], table: Any, where: str, **parsers: Parser) -> S:
     """Make a struct from a table. A key with a parser gets that; others go by their type."""
     if not isinstance(table, dict):
-        raise wrong(where.rstrip(".: "), table, "must be a table of keys and values")
+        raise wrong(
+            where.rstrip(".: "),
+            table,
+            f"must be a table, like {{ {next(iter(_fields(cls)))} = ... }}",
+        )
     fields = _fields(cls)
     values = {}
     for written, value in table.items():
         key = written.strip().casefold()
         if key not in fields:
-            raise wrong(where + written, value, f"unknown key; {nearest(key, fields)}")
+            raise wrong(
+                where + written, value, f"unknown key; {_home_of(key) or nearest(key, fields)}"
+            )
         if key in values:
             raise wrong(where + written, value, f"{key} is given twice; remove one")
         annotation, kind, _ = fields[key]
@@ -146,6 +161,10 @@ def name(value: Any, key: str) -> str:
     if not (0 < len(text) <= MAX_NAME and text.isprintable()):
         raise wrong(key, value, f"must be text of 1 to {MAX_NAME} printable characters")
     return text
+
+
+def _home_of(key: str) -> str | None:
+    return next((f"it belongs {home}" for home, keys in _HOMES.items() if key in keys), None)
 
 
 @cache

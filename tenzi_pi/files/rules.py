@@ -35,7 +35,8 @@ def require(rules: Rules, *tables: Sequence[int]) -> None:
     """Refuse rules that none of these sets of seats can play."""
     reasons = [why_unplayable(rules, seats) for seats in tables]
     if all(reasons):
-        raise InputError(f"rules, with modes = {reader.show(rules.modes)}: {reasons[0]}")
+        teams = f" and teams = {reader.show(rules.teams)}" if rules.teams else ""
+        raise InputError(f"rules, with modes = {reader.show(rules.modes)}{teams}: {reasons[0]}")
 
 
 def toml_value(value: Any) -> str:

@@ -111,6 +111,6 @@ def _coop_pattern(rules: Rules, seats: int, seed: int) -> tuple[int, ...]:
 
 def _coop_time_limit(rules: Rules, seats: int) -> int:
     """Fitted so that ordinary bots fill a drawn pattern in time in two rounds of three."""
-    rolls = 13.2 + 4.9 * log(rules.dice * seats / 10)
+    rolls = 12.8 + 4.9 * log(rules.dice * seats / 10)
     seconds = rolls * rules.faces / 6 * (rules.settle_ms / 1000 + _ORDINARY_PAUSE_S)
     return round(min(600, seconds + _ORDINARY_PAUSE_S * rules.dice * ("tower" in rules.modes)))

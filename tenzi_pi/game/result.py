@@ -45,7 +45,10 @@ class Result(Struct, frozen=True, kw_only=True):
         return {seat.seat: seat.place for seat in self.seats if seat.place is not None}
 
     def seat(self, number: int) -> SeatResult:
-        return {seat.seat: seat for seat in self.seats}[number]
+        seats = {seat.seat: seat for seat in self.seats}
+        if number not in seats:
+            raise KeyError(f"seat {number} did not play; these did: {list(seats)}")
+        return seats[number]
 
     def as_dict(self) -> dict[str, Any]:
         """The result as `--json` prints it."""

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from math import ceil
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from msgspec import to_builtins
 from PIL import Image
@@ -50,9 +50,10 @@ class Player:
         late: float = 0,
     ) -> None:
         """One raw edge, delivered even if it repeats the level."""
+        button, edge = cast(Any, button.lower()), cast(Any, edge.lower())
         if button not in ("roll", "tenzi") or edge not in ("down", "up"):
             raise ValueError(f'expected "roll" or "tenzi" and "down" or "up": {button!r}, {edge!r}')
-        stamp = self._box.go + from_seconds(at)
+        stamp = _ahead(self._box, at, late)
         self._box.edge(self.seat, button, edge == "down", stamp, from_seconds(late))
 
     @property
@@ -144,6 +145,8 @@ class VirtualTable:
 
         `rules` are the keys of a `[rules]` table, and go over the table's own.
         """
+        if not isinstance(dice, Mapping | None):
+            raise TypeError("dice go by seat number, like {1: [3] * 10, 2: [5] * 10}")
         own = to_builtins(self._box.daemon.table.party.settings.rules, str_keys=True)
         document = {
             "seats": seats if isinstance(seats, int) else list(seats or dice or (1, 2)),
@@ -158,9 +161,11 @@ class VirtualTable:
         return self._play(load_round(Path(round_file)))
 
     def run_until(self, at: float) -> None:
-        self._box.run(self._box.go + from_seconds(at))
+        self._box.run(_ahead(self._box, at))
 
     def wait(self, seconds: float) -> None:
+        if seconds < 0:
+            raise ValueError(f"cannot wait for {seconds} s: the clock only runs forwards")
         self._box.run(self._box.now + from_seconds(seconds))
 
     def freeze(self, at: float, seconds: float) -> None:
@@ -220,6 +225,17 @@ def _as_toml(value: Any) -> Any:
     return [_as_toml(entry) for entry in value] if isinstance(value, list | tuple) else value
 
 
+def _ahead(box: VirtualBox, at: float, late: float = 0) -> int:
+    """A test's time on the box's clock. One that has gone by is nearly always a slip."""
+    if not isinstance(at, int | float):
+        raise TypeError(f"a time is a number of seconds, not {at!r}")
+    time = box.go + from_seconds(at)
+    if time + from_seconds(late) < box.now:
+        now = (box.now - box.go) / SECOND
+        raise ValueError(f"{at} s has gone by: times count from Go, and it is now {now} s")
+    return time
+
+
 def _tap(
     box: VirtualBox,
     seat: int,
@@ -233,7 +249,7 @@ def _tap(
         raise ValueError(
             "hold, late and bounce cannot be negative, and bounce must end in the hold"
         )
-    start = box.now if at is None else box.go + from_seconds(at)
+    start = box.now if at is None else _ahead(box, at, late)
     rattle, delay = from_seconds(bounce), from_seconds(late)
     steps = 2 * ceil(rattle / (2 * MS))
     for down, first in ((True, start), (False, start + from_seconds(hold))):

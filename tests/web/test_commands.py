@@ -105,7 +105,7 @@ def test_run_plays_on_when_the_port_is_busy(run, busy_port):
 
 
 def test_run_plays_on_when_the_host_is_no_address(run):
-    assert "scoreboard.host must be an address of this machine" in run('host = "a\\u0000b"')
+    assert "scoreboard.host must be an address of this machine" in run(f'host = "{"é" * 70}"')
 
 
 def test_run_does_not_load_the_web_server_when_the_scoreboard_is_off(tmp_path):
