@@ -1,4 +1,4 @@
-"""Makes the docs' screens from the tests' golden images, and the rule card's PDF (with Chromium)."""
+"""Makes the docs' screens from the golden images, and with Chromium the rule card's PDF."""
 
 import re
 import shutil

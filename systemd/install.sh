@@ -132,6 +132,7 @@ install_box() {
     step "Setting up I2C and sound in $boot"
     run install -D -m 644 /dev/stdin "$modules" <<<i2c-dev
     if $dry; then
+        echo "    A dry run does not read the config; \`tenzi-pi wiring\` checks one and prints its lines."
         echo "    After a backup, the standard build would get:"
         sed -n '/^# tenzi-pi begin/,/^# tenzi-pi end/{s/^/    /p;/end/q}' "$clone/hardware/wiring.md"
         return
