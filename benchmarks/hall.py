@@ -34,7 +34,7 @@ Method = Literal["tenzi-pi", "stamps", "arrival"]
 class Hall:
     def __init__(self, config: Config, seed: int = 0, pictures: bool = False) -> None:
         self.box = VirtualBox(config, seed, pictures)
-        self.table, self.sitting = self.box.daemon.table, self.box.daemon.table.sitting
+        self.table, self.state = self.box.daemon.table, self.box.daemon.table.state
         self.phones = Phones(self.box.daemon)
         self.chance = random.Random(seed)
         self._jobs: list[tuple[int, int, Callable[[], None]]] = [(NEVER, 0, lambda: None)]
@@ -60,11 +60,11 @@ class Hall:
         self, rules: Rules, seats: Sequence[int], dice: Mapping[int, list[int]], seed: int = 0
     ) -> int:
         """Go, now, with loaded dice. Returns the time."""
-        sitting, now = self.sitting, self.box.now
-        sitting.joined = set(seats)
-        resolutions = {seat: sitting.resolution(seat) for seat in seats}
+        state, now = self.state, self.box.now
+        state.joined = set(seats)
+        resolutions = {seat: state.resolution(seat) for seat in seats}
         plan = Plan(rules, sorted(seats), seed, dice, resolutions=resolutions)
-        self.table.enter(Playing(sitting, plan, sitting.line_up(seats), {}, now), now)
+        self.table.enter(Playing(state, plan, state.line_up(seats), {}, now), now)
         self.box.wake()
         return now
 
@@ -91,10 +91,10 @@ class Page:
         self._samples: deque[tuple[int, int]] = deque(maxlen=SAMPLES)
         self._offset = self._beats = self._sent = self._thrown = 0
         self._last_arrival = {"up": 0, "down": 0}
-        (number,) = hosting.add_people(hall.sitting, [f"Guest {seat}"])
-        person = hall.sitting.party.people[number]
+        (number,) = hosting.add_people(hall.state, [f"Guest {seat}"])
+        person = hall.state.party.people[number]
         person.ticket, person.phone_seat = number, seat
-        hosting.take_back(hall.sitting, number, ())
+        hosting.take_back(hall.state, number, ())
         hall.phones.connect(self.phone, seat, self._send_screen, hall.box.now)
         hall.box.wake()
         hall.later(hall.box.now + hall.chance.randrange(BEAT), self._beat)

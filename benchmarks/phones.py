@@ -21,7 +21,7 @@ from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import Press
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.records.store import History
+from tenzi_pi.storage.history import History
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.units import MS, SECOND, US

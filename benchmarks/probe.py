@@ -8,11 +8,11 @@ from itertools import count
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.runtime.daemon import Daemon
-from tenzi_pi.screens.bitmap import at, block
-from tenzi_pi.screens.render import render
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.table import Table
 from tenzi_pi.table.view import Play
+from tenzi_pi.ui.screens.bitmap import at, block
+from tenzi_pi.ui.screens.render import render
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.panels import EmulatedPanel, EmulatedWire
 
@@ -86,17 +86,17 @@ class Probe:
 
 def keep_everyone_rolling(daemon: Daemon, rules: Rules) -> None:
     """Begin a new round soon after a wired hand is complete, since it stops loading the bus."""
-    seeds, sitting = count(), daemon.table.sitting
+    seeds, state = count(), daemon.table.state
 
     def watch(table: Table, now: int) -> None:
         phase = table.phase
         if not isinstance(phase, Playing) or any(
             hand.complete and now > phase.go + hand.lands_at + 100 * MS
-            for hand in map(phase.round.hands.__getitem__, sitting.seats)
+            for hand in map(phase.round.hands.__getitem__, state.seats)
         ):
-            players = sitting.line_up([*sitting.seats, *sitting.guests])
+            players = state.line_up([*state.seats, *state.guests])
             plan = Plan(rules, list(players), next(seeds))
-            table.enter(Playing(sitting, plan, players, {}, now), now)
+            table.enter(Playing(state, plan, players, {}, now), now)
 
     daemon.watchers.append(watch)
 

@@ -21,7 +21,7 @@ from tenzi_pi.table.settings import Settings
 from tenzi_pi.units import SECOND
 from tenzi_pi.virtual.panels import EmulatedPanel, EmulatedWire, transfer_time
 from tenzi_pi.virtual.pins import mock_factory
-from tenzi_pi.web.pages import Pages
+from tenzi_pi.web.launcher import Launcher
 
 CROWDS = {"50 scoreboards": (50, 0), "24 phones and 10 scoreboards": (10, 24)}
 _SETUPS = ("no panels", "panels", *CROWDS)
@@ -78,8 +78,8 @@ def _play(setup: str, seconds: int) -> Samples:
     ):
         probe = Probe(box.daemon, panels, wire, time.monotonic_ns)
         loop = threading.Thread(target=box.loop.run, args=(box.daemon,))
-        server = Pages(box).open() if scoreboards else None
-        invitation = box.daemon.table.sitting.invitation
+        server = Launcher(box).open() if scoreboards else None
+        invitation = box.daemon.table.state.invitation
         loop.start()
         box.callback(loop.join)
         box.callback(box.loop.stop)

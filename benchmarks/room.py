@@ -35,7 +35,7 @@ from tenzi_pi.table.table import Table
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.panels import EmulatedPanel
 from tenzi_pi.virtual.pins import mock_factory
-from tenzi_pi.web.pages import Pages
+from tenzi_pi.web.launcher import Launcher
 
 SEATS = (1, 2, 3, 4)
 APART = 60 * MS  # a little over the judging window, so that each place is announced by itself
@@ -78,7 +78,7 @@ def _mosquitto() -> Iterator[int]:
 
 def _play(box: LiveBox, rounds: int) -> None:
     """Every first throw is a Tenzi, and the seats call it one after another."""
-    sitting, seeds, goes = box.daemon.table.sitting, count(), SimpleQueue[int]()
+    state, seeds, goes = box.daemon.table.state, count(), SimpleQueue[int]()
 
     def begin_a_round(table: Table, now: int) -> None:
         if isinstance(table.phase, Playing):
@@ -87,7 +87,7 @@ def _play(box: LiveBox, rounds: int) -> None:
             box.loop.stop()
             return
         plan = Plan(Rules(settle_ms=50), SEATS, seed, dict.fromkeys(SEATS, (6,) * 10))
-        table.enter(Playing(sitting, plan, sitting.line_up(list(SEATS)), {}, now), now)
+        table.enter(Playing(state, plan, state.line_up(list(SEATS)), {}, now), now)
         goes.put(now)
         box.loop.wake()
 
@@ -120,7 +120,7 @@ def measure(quick: bool) -> dict[str, Any]:
         closing(Publisher(MqttConfig(host="127.0.0.1", port=port))) as publisher,
     ):
         box.daemon.listeners.insert(0, stamp)
-        server = Pages(box).open()
+        server = Launcher(box).open()
         assert server
         url = server.url
         ways = {"`/events`": partial(_follow_http, url), "MQTT": partial(_follow_mqtt, port)}

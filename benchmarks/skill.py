@@ -60,7 +60,7 @@ def _blind_share(rules: Rules, habit: Habit, seeds: range) -> float:
     """Against three ordinary bots. It does look up to call a hand that the box has completed."""
     box, chance, wins = VirtualBox(standard_config(4), pictures=False), random.Random(3), 0
     for seed in seeds:
-        dealt = box.daemon.table.sitting.deck.deal(rules, range(1, 5), seed)
+        dealt = box.daemon.table.state.deck.deal(rules, range(1, 5), seed)
         phase = box.start(Plan(dealt, range(1, 5), seed), _RIVALS)
         while not phase.round.result:
             for pause, button in habit:

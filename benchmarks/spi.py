@@ -9,7 +9,7 @@ from benchmarks.probe import Probe, keep_everyone_rolling, mashing
 from benchmarks.stock import Recorder
 from tenzi_pi.config.schema import Config, read_config
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.screens.bitmap import to_image
+from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.box import VirtualBox
 from tenzi_pi.virtual.panels import emulate

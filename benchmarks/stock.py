@@ -13,7 +13,7 @@ from luma.core.render import canvas
 from luma.oled.device import ssd1306
 
 from benchmarks.probe import Change
-from tenzi_pi.screens.bitmap import to_image
+from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.virtual.panels import transfer_time
 
 warnings.filterwarnings("ignore", message=".*getdata", category=DeprecationWarning)

@@ -41,10 +41,10 @@ def serve(state_dir: Path, pipe: Connection) -> None:
 
     def start(table: Table, now: int) -> None:
         if asked:
-            pair, sitting = asked.pop(), table.sitting
-            windows = {seat: sitting.seats[seat].resolution for seat in pair}
+            pair, state = asked.pop(), table.state
+            windows = {seat: state.seats[seat].resolution for seat in pair}
             plan = Plan(Rules(settle_ms=1), pair, 0, dict.fromkeys(pair, (6,) * 10), None, windows)
-            table.enter(Playing(sitting, plan, sitting.line_up(pair), {}, now - 2 * MS), now)
+            table.enter(Playing(state, plan, state.line_up(pair), {}, now - 2 * MS), now)
             pipe.send("go")
 
     def hear(event: Event) -> None:

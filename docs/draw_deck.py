@@ -7,9 +7,9 @@ from PIL import Image
 from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.game.challenge import HAND, Challenge, Stage, steps_of
 from tenzi_pi.game.goal import NO_AIM, Goal
-from tenzi_pi.screens.bitmap import at, block, to_image, width
-from tenzi_pi.screens.dice import die_sprite
-from tenzi_pi.screens.text import BODY, BOLD, SMALL, wrap, write
+from tenzi_pi.ui.screens.bitmap import at, block, to_image, width
+from tenzi_pi.ui.screens.dice import die_sprite
+from tenzi_pi.ui.screens.text import BODY, BOLD, SMALL, wrap, write
 
 DOCS = Path(__file__).resolve().parent
 PAGE, MARK = DOCS / "challenges.md", "<!-- the deck -->\n"

@@ -18,10 +18,10 @@ from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.records.store import History, to_entry
+from tenzi_pi.storage.history import History, to_entry
 from tenzi_pi.units import MS
 from tenzi_pi.virtual.simulation import simulate_rounds
-from tenzi_pi.web.tabletop import Tabletop, tabletop_config
+from tenzi_pi.web.table.box import BrowserBox, browser_config
 
 IMAGES = Path(__file__).parent / "images"
 SEED = 22  # a short round that Red, rolling briskly, just wins
@@ -29,9 +29,9 @@ FRAME_MS = 100
 
 
 @contextmanager
-def table(state_dir: Path | None, party: bool = False) -> Iterator[tuple[str, Tabletop]]:
-    with Tabletop(tabletop_config(0, party=party), state_dir) as box:
-        box.daemon.table.sitting.new_seed = lambda: SEED
+def table(state_dir: Path | None, party: bool = False) -> Iterator[tuple[str, BrowserBox]]:
+    with BrowserBox(browser_config(0, party=party), state_dir) as box:
+        box.daemon.table.state.new_seed = lambda: SEED
         url = box.serve()
         thread = threading.Thread(target=box.loop.run, args=(box.daemon,))
         thread.start()
@@ -107,7 +107,7 @@ def record_scoreboard(browser: Browser) -> None:
 
 def record_phones(browser: Browser) -> None:
     with table(None, party=True) as (url, box):
-        invitation = box.daemon.table.sitting.invitation
+        invitation = box.daemon.table.state.invitation
         assert invitation
         guest, host = (browser.new_page(viewport={"width": 360, "height": 640}) for _ in range(2))
         guest.goto(url + invitation.code)

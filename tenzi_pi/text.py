@@ -1,6 +1,8 @@
 """Which characters of what people type may be shown."""
 
-from unicodedata import category
+from unicodedata import category, normalize
+
+MAX_NAME = 20
 
 
 def is_joiner(character: str) -> bool:
@@ -11,6 +13,14 @@ def is_joiner(character: str) -> bool:
 def printable(text: str) -> str:
     """With anything that could steer a terminal, or reorder a line, spelled out."""
     return "".join(c if _shows(c) else c.encode("unicode_escape").decode() for c in text)
+
+
+def tidy_name(typed: str) -> str:
+    """A name as it is kept, or "" if it is too long or cannot be shown."""
+    text = normalize("NFC", " ".join(typed.split()))
+    shown = sum(not is_joiner(character) for character in text)
+    fits = 0 < shown <= MAX_NAME and len(text) <= 4 * MAX_NAME
+    return text if fits and printable(text) == text else ""
 
 
 def _shows(character: str) -> bool:

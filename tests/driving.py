@@ -43,7 +43,7 @@ def choose(player, item, value=None):
 def as_host(table, deed, *arguments):
     """What the host's page would have the box do."""
     box = table._box
-    deed(box.daemon.table.sitting, *arguments)
+    deed(box.daemon.table.state, *arguments)
     box.daemon.table.rearrange(box.now, new_game=True)
     box.wake()
     table.wait(0.01)

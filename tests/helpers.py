@@ -1,6 +1,6 @@
-from tenzi_pi.screens.bitmap import from_image
-from tenzi_pi.screens.render import render
 from tenzi_pi.testing import VirtualTable
+from tenzi_pi.ui.screens.bitmap import from_image
+from tenzi_pi.ui.screens.render import render
 
 THREES, FIVES, SIXES = [3] * 10, [5] * 10, [6] * 10
 ONE_SHORT = [3] * 9 + [1]

@@ -1,7 +1,7 @@
 """Every screen, reached by pressing buttons. Each scene returns the seats worth looking at."""
 
 from tenzi_pi.table import hosting
-from tenzi_pi.table.sitting import Invitation
+from tenzi_pi.table.state import Invitation
 from tests.driving import as_host, choose, play_out
 
 SCENES = {}

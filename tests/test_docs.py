@@ -16,7 +16,7 @@ from tenzi_pi import testing
 from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.config.schema import load_config, read_config, write_config
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.records.roundfile import parse_round
+from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.virtual.simulation import replay_round
 
 ROOT = Path(__file__).parent.parent

@@ -85,8 +85,8 @@ class TenziPi:
         if self._wanted.is_set():
             self._wanted.clear()
             self._over.clear()
-            players = table.sitting.line_up(CONFIG.seats)
-            self._playing = Playing(table.sitting, self._plan, players, {}, now - self._plan.settle)
+            players = table.state.line_up(CONFIG.seats)
+            self._playing = Playing(table.state, self._plan, players, {}, now - self._plan.settle)
             table.enter(self._playing, now)
             self._started.set()
         elif self._playing and self._playing.round.result:

@@ -28,7 +28,7 @@ def run(config_path: Path | None, state_dir: Path | None, as_json: bool) -> None
     """Run the box, on real pins and panels."""
     from tenzi_pi.config.schema import load_config
     from tenzi_pi.runtime.pi import open_pi, show_broken_config
-    from tenzi_pi.web.pages import Pages
+    from tenzi_pi.web.launcher import Launcher
 
     try:
         config = load_config(config_path)
@@ -38,7 +38,7 @@ def run(config_path: Path | None, state_dir: Path | None, as_json: bool) -> None
     with logging_to_stderr(), open_pi(config, state_dir or default_state_dir(writing=True)) as box:
         if as_json:
             _print_results(box)
-        Pages(box).open_or_log()
+        Launcher(box).open_or_log()
         if config.mqtt:
             _start_mqtt(box, config.mqtt)
         box.run()

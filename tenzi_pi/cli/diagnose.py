@@ -93,7 +93,7 @@ def selftest(config_path: Path | None) -> None:
                 box.loop.stop()
 
         table, now = box.daemon.table, monotonic_ns()
-        table.enter(SelfTest(table.sitting, now, then=Lobby), now)
+        table.enter(SelfTest(table.state, now, then=Lobby), now)
         box.daemon.listeners.append(hear)
         click.echo(
             "Press each button when its panel asks: ROLL, then TENZI, from seat 1 on.\n"

@@ -29,14 +29,14 @@ def play(
     import webbrowser
 
     from tenzi_pi.config.schema import load_config
-    from tenzi_pi.web.tabletop import Tabletop, tabletop_config
+    from tenzi_pi.web.table.box import BrowserBox, browser_config
 
-    config = tabletop_config(port, load_config(config_path), party)
+    config = browser_config(port, load_config(config_path), party)
     state_dir = state_dir or default_state_dir(writing=True)
-    with logging_to_stderr(), Tabletop(config, state_dir) as box:
+    with logging_to_stderr(), BrowserBox(config, state_dir) as box:
         url = box.serve()
         click.echo(f"Table:      {url}\nScoreboard: {url}scoreboard")
-        if invitation := box.daemon.table.sitting.invitation:
+        if invitation := box.daemon.table.state.invitation:
             click.echo(f"Guests:     {invitation.url(invitation.code)}")
             click.echo(f"Television: {invitation.url(f'scoreboard?code={invitation.code}')}")
             click.echo(f"Host:       {invitation.url(invitation.host_code)}")

@@ -13,9 +13,9 @@ from rich.text import Text
 
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.round import Round
-from tenzi_pi.game.standings import Standing, Tally
 from tenzi_pi.game.twist import title_of
-from tenzi_pi.records.past import PastRound, Who, label, standings
+from tenzi_pi.party.standings import Standing, Tally
+from tenzi_pi.storage.rounds import PastRound, Who, label, standings
 from tenzi_pi.table.party import Party
 from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.table.words import listing, verdict

@@ -110,7 +110,7 @@ def _names(people: Path, seats: int, rounds: int) -> list[str]:
 def _saved(played: Iterator["Played"], state_dir: Path) -> Iterator["Played"]:
     from itertools import islice
 
-    from tenzi_pi.records.store import History, to_entry
+    from tenzi_pi.storage.history import History, to_entry
 
     store = History(state_dir)
     store.add([])
@@ -137,7 +137,7 @@ def _print_json(over: "Played") -> None:
 @json_option
 def replay(file: Path, as_json: bool) -> None:
     """Play a round file, through mock pins on a virtual clock."""
-    from tenzi_pi.records.roundfile import load_round
+    from tenzi_pi.storage.roundfile import load_round
     from tenzi_pi.virtual.simulation import disagreement, replay_round
 
     script = load_round(file)
@@ -159,7 +159,7 @@ def replay(file: Path, as_json: bool) -> None:
 @click.option("--export", type=int, metavar="N", help="Print round N as a round file.")
 def history(state_dir: Path | None, as_json: bool, as_csv: bool, export: int | None) -> None:
     """List past rounds and each name's places."""
-    from tenzi_pi.records.store import History
+    from tenzi_pi.storage.history import History
 
     if as_json + as_csv + (export is not None) > 1:
         raise InputError("--export, --json and --csv each print another format; give one of them")
@@ -175,7 +175,7 @@ def history(state_dir: Path | None, as_json: bool, as_csv: bool, export: int | N
             names = {seat: who.name for seat, who in past.players.items()}
             click.echo(json.dumps({"round": past.number, **past.result, "names": names}))
     elif as_csv:
-        from tenzi_pi.records.sheet import write_sheet
+        from tenzi_pi.storage.spreadsheets import write_sheet
 
         write_sheet(store.stream(report), sys.stdout)
     else:

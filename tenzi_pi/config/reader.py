@@ -1,7 +1,6 @@
 """Reads a file's tables into typed structs, with errors that say what to fix."""
 
 import json
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -14,9 +13,7 @@ from msgspec import inspect
 
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.text import is_joiner, printable
-
-MAX_NAME = 20
+from tenzi_pi.text import MAX_NAME, tidy_name
 
 # Keys that people put in the wrong table.
 _HOMES = {
@@ -135,9 +132,7 @@ def by_seat(value: Any, key: str, seats: Iterable[int], parser: Parser) -> dict[
 
 
 def name(value: Any, key: str) -> str:
-    text = unicodedata.normalize("NFC", " ".join(value.split())) if isinstance(value, str) else ""
-    shown = [character for character in text if not is_joiner(character)]
-    if not (0 < len(shown) <= MAX_NAME and len(text) <= 4 * MAX_NAME and printable(text) == text):
+    if not (isinstance(value, str) and (text := tidy_name(value))):
         raise wrong(key, value, f"must be text of 1 to {MAX_NAME} printable characters")
     return text
 

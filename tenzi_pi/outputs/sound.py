@@ -4,7 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 
 from tenzi_pi.table import events
-from tenzi_pi.table.sitting import Sitting
+from tenzi_pi.table.state import TableState
 
 
 class Cue(Enum):
@@ -17,13 +17,13 @@ class Cue(Enum):
     DEAD_HEAT = ((1568, 150), (0, 60), (1568, 150), (0, 60), (1175, 150), (0, 60), (1175, 350))
 
 
-def sounding(sitting: Sitting, play: Callable[[Cue], None]) -> Callable[[events.Event], None]:
+def sounding(state: TableState, play: Callable[[Cue], None]) -> Callable[[events.Event], None]:
     """A listener that plays each event's tune, unless the table is muted."""
 
     def hear(event: events.Event) -> None:
         if isinstance(event, events.Finding):  # the piezo is under test too, so no mute
             play(Cue.TICK if event.ok else Cue.FALSE_CALL)
-        elif sitting.settings.sound and (cue := _cue(event)):
+        elif state.settings.sound and (cue := _cue(event)):
             play(cue)
 
     return hear

@@ -11,7 +11,7 @@ from tenzi_pi.outputs import Output
 from tenzi_pi.table.events import Event
 from tenzi_pi.table.party import Party
 from tenzi_pi.table.settings import COLOURS, Settings
-from tenzi_pi.table.sitting import Seat, Sitting
+from tenzi_pi.table.state import Seat, TableState
 from tenzi_pi.table.table import Table
 from tenzi_pi.table.view import Look
 from tenzi_pi.units import NEVER
@@ -44,7 +44,7 @@ class Daemon:
             for number, seat in config.seats.items()
         }
         deck = deck_with(config.challenges)
-        self.table = Table(Sitting(seats, settings, new_seed, config.box.menu, deck), now)
+        self.table = Table(TableState(seats, settings, new_seed, config.box.menu, deck), now)
         self.inputs, self.outputs = list(inputs), list(outputs)
         self.listeners: list[Callable[[Event], None]] = []
         # Each is called after every step, and may return when it wants another.
@@ -68,7 +68,7 @@ class Daemon:
         wake = table.advance(now, settled, reported)
         if wake <= now:  # waiting for an input to give the rest
             wake = now + QUIET
-        if table.sitting.outbox:
+        if table.state.outbox:
             self._announce()
         if self.outputs:
             wake = min(wake, self._show(now))
@@ -78,7 +78,7 @@ class Daemon:
 
     def resume(self, party: Party, now: int) -> None:
         """Go on from what history has kept."""
-        self.table.sitting.resume(party)
+        self.table.state.resume(party)
         self.table.rearrange(now)
 
     def stop(self, now: int) -> None:
@@ -93,13 +93,13 @@ class Daemon:
             source.close()
 
     def _announce(self) -> None:
-        events, self.table.sitting.outbox = self.table.sitting.outbox, []
+        events, self.table.state.outbox = self.table.state.outbox, []
         for event in events:
             self._call(self.listeners, event)
 
     def _show(self, now: int) -> int:
-        phase, sitting = self.table.phase, self.table.sitting
-        seats = [*sitting.seats, *sorted(sitting.guests)] if self._shows_guests else sitting.seats
+        phase, state = self.table.phase, self.table.state
+        seats = [*state.seats, *sorted(state.guests)] if self._shows_guests else state.seats
         try:
             self.looks = {seat: phase.look(seat, now) for seat in seats}
         except Exception as error:

@@ -19,10 +19,10 @@ from tenzi_pi.outputs.lights import Lights
 from tenzi_pi.outputs.panels.frames import Panels
 from tenzi_pi.outputs.panels.scheduler import Writer, schedulers_for
 from tenzi_pi.outputs.panels.wire import Wire
-from tenzi_pi.records.recorder import Recorder
 from tenzi_pi.runtime import systemd
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.runtime.loop import Loop
+from tenzi_pi.storage.recorder import Recorder
 from tenzi_pi.table.events import Event, PowerOff, RoundOver
 
 log = logging.getLogger(__name__)
@@ -81,7 +81,7 @@ class LiveBox(ExitStack):
         self.daemon = daemon = Daemon(
             config, settings, inputs, outputs, monotonic_ns(), lambda: secrets.randbelow(SEED_LIMIT)
         )
-        daemon.table.sitting.can_power_off = systemd.power_off_request() is not None
+        daemon.table.state.can_power_off = systemd.power_off_request() is not None
         daemon.listeners.append(_hear)
         if state_dir:
             self.recorder = Recorder(state_dir, config.settings)

@@ -56,6 +56,6 @@ def fit_television(box: LiveBox) -> None:
     from tenzi_pi.outputs.tv.framebuffer import Framebuffer
     from tenzi_pi.outputs.tv.television import Painter, Television
 
-    television = Television(box.daemon.table.sitting.colour, Framebuffer)
+    television = Television(box.daemon.table.state.colour, Framebuffer)
     box.daemon.outputs.append(television)
     box.parts.callback(Painter(television).close)

@@ -12,7 +12,7 @@ from tenzi_pi.inputs.phone import Phone
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.playing import Playing
-from tenzi_pi.table.sitting import TOUCH_RESOLUTION
+from tenzi_pi.table.state import TOUCH_RESOLUTION
 from tenzi_pi.table.table import Table
 from tenzi_pi.table.view import Frame
 from tenzi_pi.units import MS, NEVER
@@ -70,10 +70,10 @@ class Phones:
     ) -> None:
         if seat in self._lines:
             self._hang_up(seat, "Your seat is now open on another page.", now)
-        sitting, phone.seat = self._table.sitting, seat
+        state, phone.seat = self._table.state, seat
         self._lines[seat] = _Line(phone, show)
-        if not (self._table.phase.in_round or sitting.party.heat):
-            sitting.joined.add(seat)
+        if not (self._table.phase.in_round or state.party.heat):
+            state.joined.add(seat)
         self._table.rearrange(now)
 
     def is_connected(self, phone: Phone) -> bool:
@@ -82,8 +82,8 @@ class Phones:
     def disconnect(self, phone: Phone, now: int) -> None:
         if self.is_connected(phone):
             self._hang_up(phone.seat, "", now)
-            if phone.seat in self._table.sitting.guests:
-                self._table.sitting.away.add(phone.seat)
+            if phone.seat in self._table.state.guests:
+                self._table.state.away.add(phone.seat)
             self._table.rearrange(now, wakes=False)
 
     def read(self, now: int) -> Reading:
@@ -97,12 +97,12 @@ class Phones:
 
     def close(self) -> None:
         """Their seats are given back when they come again."""
-        sitting = self._table.sitting
+        state = self._table.state
         if self in self._daemon.inputs:
             self._daemon.inputs = [one for one in self._daemon.inputs if one is not self]
             self._daemon.watchers.remove(self._watch)
-        sitting.joined -= sitting.guests.keys()
-        sitting.guests, sitting.away, self._lines = {}, set(), {}
+        state.joined -= state.guests.keys()
+        state.guests, state.away, self._lines = {}, set(), {}
 
     def _reported(self, now: int) -> dict[int, int]:
         return {seat: line.phone.complete_until(now) for seat, line in self._lines.items()}
@@ -114,14 +114,14 @@ class Phones:
             line.show(why)
 
     def _watch(self, table: Table, now: int) -> int:
-        phase, sitting = table.phase, table.sitting
+        phase, state = table.phase, table.state
         is_new, self._phase = phase is not self._phase, phase
         if not self._lines:
             return NEVER
         if now < self._beats_at and not is_new:
             return self._beats_at
         self._beats_at = now + (BEAT if phase.in_round else REFRESH)
-        for seat in self._lines.keys() - sitting.guests.keys():
+        for seat in self._lines.keys() - state.guests.keys():
             self._hang_up(seat, "You are no longer in this party.", now)
         hands = phase.round.hands if isinstance(phase, Playing) else {}
         for seat, line in self._lines.items():
@@ -136,17 +136,17 @@ class Phones:
         return NEVER if phase.brightness == "off" else now + IDLE_REFRESH
 
     def _screen(self, seat: int, phone: Phone, now: int) -> Screen:
-        phase, sitting = self._table.phase, self._table.sitting
-        person = sitting.person(seat)
+        phase, state = self._table.phase, self._table.state
+        person = state.person(seat)
         assert person
-        level = person.level or sitting.settings.rules.level_of(None)
+        level = person.level or state.settings.rules.level_of(None)
         playing = phase.round.plan.levels if isinstance(phase, Playing) else {}
         return Screen(
             seat,
             person.name,
-            sitting.colour(seat),
+            state.colour(seat),
             level,
-            sitting.settings.sound,
+            state.settings.sound,
             phase.in_round,
             phone.heard,
             playing.get(seat, "easy") != "easy",

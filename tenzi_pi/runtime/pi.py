@@ -20,8 +20,8 @@ from tenzi_pi.outputs.piezo import Piezo
 from tenzi_pi.outputs.sound import sounding
 from tenzi_pi.runtime import parts
 from tenzi_pi.runtime.live import LiveBox
-from tenzi_pi.screens.render import render
 from tenzi_pi.table.view import Card
+from tenzi_pi.ui.screens.render import render
 
 
 def open_pi(config: Config, state_dir: Path | None) -> LiveBox:
@@ -46,7 +46,7 @@ def open_pi(config: Config, state_dir: Path | None) -> LiveBox:
     if config.box.piezo is not None:
         piezo = Piezo(config.box.piezo)
         box.callback(piezo.close)
-        box.daemon.listeners.append(sounding(box.daemon.table.sitting, piezo.play))
+        box.daemon.listeners.append(sounding(box.daemon.table.state, piezo.play))
     return box
 
 

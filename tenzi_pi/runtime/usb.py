@@ -49,13 +49,13 @@ class UsbSeats:
         # A strange button, while a seat has none that work, is one that has moved or is new.
         wants_in = (buttons.stray or self._is_new) and isinstance(table.phase, Lobby)
         if wants_in and (lacking := buttons.lacking()):
-            table.enter(Learning(table.sitting, now, lacking, then=Lobby), now)
+            table.enter(Learning(table.state, now, lacking, then=Lobby), now)
         self._is_new = False
-        seats = table.sitting.seats
+        seats = table.state.seats
         for seat in self.seats:
             if seats[seat].resolution != (resolution := buttons.resolution(seat)):
                 seats = {**seats, seat: seats[seat]._replace(resolution=resolution)}
-        table.sitting.seats = seats
+        table.state.seats = seats
         return reading
 
     def show(self, looks: Mapping[int, Look], phase: Phase, now: int) -> None:

@@ -10,7 +10,6 @@ from pathlib import Path
 
 from tenzi_pi.config.schema import Config
 from tenzi_pi.errors import BoxError
-from tenzi_pi.records.store import MAX_BYTES, History
 from tenzi_pi.runtime.paths import LOCK
 from tenzi_pi.setup.boards import this_board
 from tenzi_pi.setup.bus import check_bus
@@ -18,6 +17,7 @@ from tenzi_pi.setup.checks import JOIN_GROUPS, Check, Chip, Pi
 from tenzi_pi.setup.part_checks import check_grants, check_spi, check_tv, check_usb
 from tenzi_pi.setup.pin_checks import BootFindings, check_pins
 from tenzi_pi.setup.pins import panels_by_bus, plan_buses, uses_header
+from tenzi_pi.storage.history import MAX_BYTES, History
 
 _UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 

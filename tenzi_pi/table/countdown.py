@@ -12,8 +12,8 @@ from tenzi_pi.table import words
 from tenzi_pi.table.events import Tick
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.playing import Playing
-from tenzi_pi.table.sitting import Sitting, has_teams
 from tenzi_pi.table.snapshot import Snapshot, waiting_lanes
+from tenzi_pi.table.state import TableState, has_teams
 from tenzi_pi.table.view import Card, Frame, Look
 from tenzi_pi.units import SECOND
 
@@ -21,32 +21,32 @@ LESSON_TIME = 4 * SECOND
 COUNT_FROM = 3
 
 
-def deal_round(sitting: Sitting, seats: Sequence[int]) -> tuple[Rules, Plan]:
+def deal_round(state: TableState, seats: Sequence[int]) -> tuple[Rules, Plan]:
     """The rules with their challenge, and the plan that they lead to. A heat never has teams."""
     while True:
-        seed = sitting.new_seed()
-        rules = sitting.deck.deal(sitting.rules, seats, seed)
+        seed = state.new_seed()
+        rules = state.deck.deal(state.rules, seats, seed)
         plan = Plan(rules, seats, seed)
-        if not (sitting.party.heat and has_teams(plan.rules)):
+        if not (state.party.heat and has_teams(plan.rules)):
             return rules, plan
 
 
 class Countdown(Phase):
     in_round = True
 
-    def __init__(self, sitting: Sitting, at: int) -> None:
-        super().__init__(sitting)
-        rules, plan = deal_round(sitting, list(sitting.line_up(sitting.joined)))
+    def __init__(self, state: TableState, at: int) -> None:
+        super().__init__(state)
+        rules, plan = deal_round(state, list(state.line_up(state.joined)))
         # A late joiner changes the teams and the co-op pattern, but not a drawn mix.
         self._rules = rules = replace(rules, modes=plan.rules.modes)
         self._line_up(plan.seed)
         game = (rules.modes, rules.challenge)
-        self._lessons = [] if game == sitting.taught else words.lessons(rules)
-        sharp = [sitting.name(s) for s in sorted(sitting.joined) if self._plan.levels[s] == "sharp"]
-        if untaught := [name for name in sharp if name not in sitting.taught_sharp]:
+        self._lessons = [] if game == state.taught else words.lessons(rules)
+        sharp = [state.name(s) for s in sorted(state.joined) if self._plan.levels[s] == "sharp"]
+        if untaught := [name for name in sharp if name not in state.taught_sharp]:
             self._lessons.append((f"Sharp: {words.listing(untaught)}", words.SHARP_LESSON))
-        sitting.taught = game
-        sitting.taught_sharp.update(sharp)
+        state.taught = game
+        state.taught_sharp.update(sharp)
         self._count = COUNT_FROM
         self._deadline = self._show(at)
 
@@ -60,22 +60,22 @@ class Countdown(Phase):
         else:
             self._count -= 1
         if self._count == 0:
-            speed = self.sitting.settings.bot_speed
+            speed = self.state.settings.bot_speed
             speeds = {seat: speed for seat, player in self._players.items() if player.bot}
-            return Playing(self.sitting, self._plan, self._players, speeds, go=at)
+            return Playing(self.state, self._plan, self._players, speeds, go=at)
         self._deadline = self._show(at)
         return self
 
     def press(self, press: Press) -> Phase:
-        is_new = press.seat not in self.sitting.joined
+        is_new = press.seat not in self.state.joined
         if press.down and press.button == "roll" and is_new and self._may_join(press.seat):
-            self.sitting.joined.add(press.seat)
+            self.state.joined.add(press.seat)
             self._line_up(self._plan.seed)
         return self
 
     def look(self, seat: int, now: int) -> Look:
-        sitting = self.sitting
-        joined = seat in sitting.joined and seat in self._players
+        state = self.state
+        joined = seat in state.joined and seat in self._players
         roll = "join" if not joined and self._may_join(seat) else ""
         if self._lessons:
             title, lines = self._lessons[0]
@@ -85,9 +85,9 @@ class Countdown(Phase):
         else:
             line = "Last chance!" if roll else "Join the next round"
         length = self._rules.rounds_played
-        played = 0 if sitting.match.over or sitting.match.length != length else sitting.match.played
+        played = 0 if state.match.over or state.match.length != length else state.match.played
         card = Card(
-            title=sitting.name(seat),
+            title=state.name(seat),
             badge=f"{played + 1}/{length}" if length > 1 else "",
             big=str(self._count),
             lines=(line,),
@@ -110,7 +110,7 @@ class Countdown(Phase):
         if self._lessons:
             headline, detail = self._lessons[0][0], " ".join(self._lessons[0][1])
         else:
-            said = {self._announcement(seat) for seat in self.sitting.joined}
+            said = {self._announcement(seat) for seat in self.state.joined}
             headline, detail = str(self._count), said.pop() if len(said) == 1 else "Get ready!"
         return Snapshot(
             phase="countdown",
@@ -121,11 +121,11 @@ class Countdown(Phase):
         )
 
     def _line_up(self, seed: int) -> None:
-        sitting = self.sitting
-        self._players = sitting.line_up(sitting.joined, self._rules)
+        state = self.state
+        self._players = state.line_up(state.joined, self._rules)
         self.playing = self._players.keys()
-        resolutions = {seat: sitting.resolution(seat) for seat in sitting.joined}
-        rules = sitting.for_people(self._rules)
+        resolutions = {seat: state.resolution(seat) for seat in state.joined}
+        rules = state.for_people(self._rules)
         self._plan = Plan(rules, list(self._players), seed, resolutions=resolutions)
 
     def _announcement(self, seat: int) -> str:
@@ -135,9 +135,9 @@ class Countdown(Phase):
     def _show(self, at: int) -> int:
         if self._lessons:
             return at + LESSON_TIME
-        self.sitting.outbox.append(Tick())
+        self.state.outbox.append(Tick())
         return at + SECOND
 
     def _may_join(self, seat: int) -> bool:
-        sitting = self.sitting
-        return not (sitting.party.heat or sitting.obstacle(self._rules, sitting.joined | {seat}))
+        state = self.state
+        return not (state.party.heat or state.obstacle(self._rules, state.joined | {seat}))

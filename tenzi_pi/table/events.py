@@ -6,7 +6,7 @@ from typing import Any
 from msgspec import Struct
 
 from tenzi_pi.game.record import Record
-from tenzi_pi.game.tournament import Stage
+from tenzi_pi.party.tournament import Stage
 
 
 def _tag(class_name: str) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from tenzi_pi.game.press import Button, Press
 from tenzi_pi.table.events import Tick
 from tenzi_pi.table.phase import Phase
-from tenzi_pi.table.sitting import Sitting
 from tenzi_pi.table.snapshot import Snapshot
+from tenzi_pi.table.state import TableState
 from tenzi_pi.table.view import Card, Look
 from tenzi_pi.units import SECOND
 
@@ -18,12 +18,12 @@ class Learning(Phase):
 
     def __init__(
         self,
-        sitting: Sitting,
+        state: TableState,
         at: int,
         asks: Sequence[tuple[int, Button]],
-        then: Callable[[Sitting, int], Phase],
+        then: Callable[[TableState, int], Phase],
     ) -> None:
-        super().__init__(sitting)
+        super().__init__(state)
         self.asks = list(asks)
         self._since, self._then = at, then
         self._taken = False
@@ -33,7 +33,7 @@ class Learning(Phase):
         return self._since + PATIENCE
 
     def expire(self, at: int) -> Phase:
-        return self._then(self.sitting, at)
+        return self._then(self.state, at)
 
     def press(self, press: Press) -> Phase:
         if not press.down:
@@ -42,17 +42,17 @@ class Learning(Phase):
         self._since, self._taken = press.at, False
         if (press.seat, press.button) == self.asks[0]:
             self.asks = self.asks[1:]
-            self.sitting.outbox.append(Tick())
+            self.state.outbox.append(Tick())
         elif self._is_waiting(press.seat):
             self._taken = True
         elif press.button == "roll":
             self.asks = [ask for ask in self.asks if ask[0] != seat]
         else:
             self.asks = []
-        return self if self.asks else self._then(self.sitting, press.at)
+        return self if self.asks else self._then(self.state, press.at)
 
     def look(self, seat: int, now: int) -> Look:
-        (asked, button), seats = self.asks[0], self.sitting.seats
+        (asked, button), seats = self.asks[0], self.state.seats
         name, turn = seats[seat].name, f"It is {seats[asked].name}'s turn."
         if seat == asked:
             line = "That one is taken" if self._taken else "Press a button for it"
@@ -68,7 +68,7 @@ class Learning(Phase):
             phase="self-test",
             title="Set-up",
             headline="Choosing the buttons",
-            detail=f"{self.sitting.seats[seat].name}, press a button for {button.upper()}",
+            detail=f"{self.state.seats[seat].name}, press a button for {button.upper()}",
         )
 
     def _is_waiting(self, seat: int) -> bool:

@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from tenzi_pi.game.press import Press
 from tenzi_pi.game.rules import LEVELS
-from tenzi_pi.game.standings import Match
 from tenzi_pi.game.twist import title_of
+from tenzi_pi.party.standings import Match
 from tenzi_pi.table import hosting, party_cards, words
 from tenzi_pi.table.countdown import Countdown
 from tenzi_pi.table.events import PowerOff
@@ -16,8 +16,8 @@ from tenzi_pi.table.menu_entries import groups
 from tenzi_pi.table.outcome import Outcome, champion_card, standings_card
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.selftest import SelfTest
-from tenzi_pi.table.sitting import Sitting
 from tenzi_pi.table.snapshot import Snapshot, waiting_lanes
+from tenzi_pi.table.state import TableState
 from tenzi_pi.table.view import Card, Look
 from tenzi_pi.units import NEVER, SECOND
 
@@ -33,17 +33,17 @@ POWER_OFF_PATIENCE = 60 * SECOND
 
 
 class Lobby(Phase):
-    def __init__(self, sitting: Sitting, at: int, outcome: Outcome | None = None) -> None:
-        super().__init__(sitting)
-        was_heat = bool(sitting.called and outcome)
-        hosting.call_next(sitting)
+    def __init__(self, state: TableState, at: int, outcome: Outcome | None = None) -> None:
+        super().__init__(state)
+        was_heat = bool(state.called and outcome)
+        hosting.call_next(state)
         self._outcome = outcome
         self._on_result = set(outcome.players) if outcome else set()
         self._opened_at = self._pressed_at = self._menu_used_at = at
         self._ready_at = at + (CHANGE_OVER if was_heat else RESULT_PAUSE) if outcome else at
         self._holds: dict[int, int] = {}  # when each held ROLL opens the menu
         self._menu: Menu | None = None
-        self._left_as = set(sitting.joined)
+        self._left_as = set(state.joined)
 
     @property
     def deadline(self) -> int:
@@ -51,7 +51,7 @@ class Lobby(Phase):
         closes = NEVER
         if self._menu:
             closes = self._menu_used_at + (CODE_IDLE if self._menu.card().qr else MENU_IDLE)
-        calls = self._ready_at if self._outcome and self.sitting.party.heat else NEVER
+        calls = self._ready_at if self._outcome and self.state.party.heat else NEVER
         return min(self._pressed_at + dozes, closes, calls, *self._holds.values())
 
     def stir(self, at: int, new_game: bool) -> None:
@@ -63,7 +63,7 @@ class Lobby(Phase):
             self._menu.refresh()
 
     def expire(self, at: int) -> Phase:
-        if self._outcome and self.sitting.party.heat and at >= self._ready_at:
+        if self._outcome and self.state.party.heat and at >= self._ready_at:
             self._outcome = None
         elif held := [seat for seat, opens in self._holds.items() if opens <= at]:
             self._open_menu(held[0], at)
@@ -80,7 +80,7 @@ class Lobby(Phase):
                 self._holds.pop(seat, None)
             return self
         if at < self._ready_at:  # for those who are still mashing
-            if button == "roll" and seat in self.sitting.joined:
+            if button == "roll" and seat in self.state.joined:
                 self._hold(seat, max(at + MENU_HOLD, self._ready_at))
             return self
         self._pressed_at = at
@@ -91,18 +91,18 @@ class Lobby(Phase):
         elif self._menu and self._menu.seat == seat:
             return self._work_menu(self._menu, press)
         elif button == "roll":
-            if seat in self.sitting.called or not self.sitting.party.heat:
-                self.sitting.joined.add(seat)
+            if seat in self.state.called or not self.state.party.heat:
+                self.state.joined.add(seat)
             self._on_result.discard(seat)
             self._hold(seat, at + MENU_HOLD)
-        elif seat in self.sitting.joined and not self._menu:
+        elif seat in self.state.joined and not self._menu:
             if not self._obstacle():
-                return Countdown(self.sitting, at)
+                return Countdown(self.state, at)
             self._on_result.clear()
         return self
 
     def look(self, seat: int, now: int) -> Look:
-        joined = seat in self.sitting.joined
+        joined = seat in self.state.joined
         if self._menu and self._menu.seat == seat:
             return Look(self._menu.card(), joined)
         if self._outcome and seat in self._on_result:
@@ -110,14 +110,14 @@ class Lobby(Phase):
         else:
             (card, until), led = self._waiting(seat, now), joined
         if self._menu and joined:  # so TENZI starts nothing
-            lines = (f"{self.sitting.name(self._menu.seat)} is", "in the menu.")
+            lines = (f"{self.state.name(self._menu.seat)} is", "in the menu.")
             card = Card(title=card.title, badge=card.badge, lines=lines)
         return Look(card, led and self.brightness != "off", until)
 
     def snapshot(self) -> Snapshot:
-        sitting = self.sitting
+        state = self.state
         # A result stays up until somebody joins or changes the game.
-        if self._outcome and self._left_as == sitting.joined:
+        if self._outcome and self._left_as == state.joined:
             snapshot = self._outcome.snapshot("result")
         else:
             snapshot = self._gathering()
@@ -126,61 +126,61 @@ class Lobby(Phase):
         return replace(snapshot, menu=self._menu.seat if self._menu else None)
 
     def _gathering(self) -> Snapshot:
-        sitting, rules = self.sitting, self.sitting.rules
+        state, rules = self.state, self.state.rules
         headline = "Press ROLL to join"
-        detail = " ".join(words.summary(sitting.deck.certain(rules)))
-        if sitting.party.heat and (score := sitting.party_score):
+        detail = " ".join(words.summary(state.deck.certain(rules)))
+        if state.party.heat and (score := state.party_score):
             headline = f"{score.title}: {words.listing(score.up)}"
             detail = self._obstacle() or "Press TENZI to start"
-        elif sitting.joined and (obstacle := self._obstacle()):
+        elif state.joined and (obstacle := self._obstacle()):
             headline, detail = "Not ready", obstacle
-        elif sitting.joined:
-            room = not sitting.joined >= sitting.seats.keys()
+        elif state.joined:
+            room = not state.joined >= state.seats.keys()
             headline = "Press TENZI to start"
             detail = self._filler() or ("Friends can join with their own ROLL" if room else "")
-        people = sitting.called or sitting.joined
-        players = sitting.line_up(people) if people else {}
-        lanes = waiting_lanes(players, sitting.for_people(rules))
+        people = state.called or state.joined
+        players = state.line_up(people) if people else {}
+        lanes = waiting_lanes(players, state.for_people(rules))
         return Snapshot(
             phase="lobby", title=title_of(rules), headline=headline, detail=detail, lanes=lanes
         )
 
     def _waiting(self, seat: int, now: int) -> tuple[Card, int]:
-        sitting = self.sitting
-        if sitting.party.heat:
-            return party_cards.calling_card(sitting, seat, self._obstacle()), NEVER
-        if sitting.invitation and seat in sitting.seats and seat not in sitting.joined:
-            card, until = party_cards.joining_card(sitting.invitation, now)
+        state = self.state
+        if state.party.heat:
+            return party_cards.calling_card(state, seat, self._obstacle()), NEVER
+        if state.invitation and seat in state.seats and seat not in state.joined:
+            card, until = party_cards.joining_card(state.invitation, now)
             return replace(card, roll="sit"), until
         return self._welcome(seat), NEVER
 
     def _welcome(self, seat: int) -> Card:
-        sitting, wired = self.sitting, seat in self.sitting.seats
-        name, rules = sitting.name(seat), sitting.rules
-        if seat not in sitting.joined:
+        state, wired = self.state, seat in self.state.seats
+        name, rules = state.name(seat), state.rules
+        if seat not in state.joined:
             return Card(title=name, big="TENZI", lines=(title_of(rules),), roll="to join")
         level = rules.level_of(seat).capitalize()
-        playing = len(sitting.joined) + len(sitting.bots(sitting.joined, rules))
+        playing = len(state.joined) + len(state.bots(state.joined, rules))
         card = Card(title=name, badge=f"{level}\n{playing} playing")
         if obstacle := self._obstacle():
             return replace(card, lines=(obstacle,), roll="hold for menu" if wired else "")
-        start, match = rules.head_start.get(seat), sitting.score(in_round=False)
+        start, match = rules.head_start.get(seat), state.score(in_round=False)
         news = [self._filler(), words.head_start(start) if start else ""]
         if match and match.played < match.length:
             news.append(f"Next: round {match.played + 1} of {match.length}")
-        if not sitting.person(seat) and hosting.free_people(sitting, seat):
+        if not state.person(seat) and hosting.free_people(state, seat):
             news.append("Hold ROLL: your name")
         news = [*filter(None, news)][:2]
-        lines = (title_of(rules), *news) if news else words.summary(sitting.deck.certain(rules))
+        lines = (title_of(rules), *news) if news else words.summary(state.deck.certain(rules))
         return replace(card, lines=lines, roll="hold:menu" if wired else "", tenzi="go")
 
     def _filler(self) -> str:
-        sitting, people = self.sitting, self.sitting.joined
-        extra = len(sitting.bots(people, sitting.settings.rules)) > sitting.bots_asked_for(people)
+        state, people = self.state, self.state.joined
+        extra = len(state.bots(people, state.settings.rules)) > state.bots_asked_for(people)
         return "A bot fills the gap" if extra else ""
 
     def _result(self, outcome: Outcome, seat: int, now: int) -> tuple[Card, bool, int]:
-        match, standings_at = self.sitting.match, self._opened_at + STANDINGS_AFTER
+        match, standings_at = self.state.match, self._opened_at + STANDINGS_AFTER
         ranked = match.length > 1 and any(row.who[0] == seat for row in match.standings)
         crowned = not ranked and seat in outcome.champions
         if ranked and now >= standings_at:
@@ -195,85 +195,85 @@ class Lobby(Phase):
             until = min(until, standings_at if ranked or crowned else NEVER)
         if now < self._ready_at:
             return card, led, min(until, self._ready_at)
-        if seat not in self.sitting.joined:
+        if seat not in self.state.joined:
             return replace(card, roll="to join"), led, until
         return replace(card, tenzi="play again" if match.over else "next round"), led, until
 
     def _what_next(self, outcome: Outcome, seat: int) -> list[str]:
-        rules, played = self.sitting.rules, outcome.round.plan.rules
+        rules, played = self.state.rules, outcome.round.plan.rules
         start = rules.head_start.get(seat, 0)
-        if outcome.players[seat].bot or self.sitting.party.heat:
+        if outcome.players[seat].bot or self.state.party.heat:
             return []
         if played.catch_up and start != played.head_start.get(seat, 0):
             return [words.head_start(start)]
         levels = LEVELS[:-1] if outcome.round.plan.tapper else LEVELS
         harder = levels[LEVELS.index(rules.level_of(seat)) + 1 :]
         won = outcome.round.places.get(seat) == 1
-        how = "Hold ROLL: try" if seat in self.sitting.seats else "Next, try"
+        how = "Hold ROLL: try" if seat in self.state.seats else "Next, try"
         return [f"{how} {harder[0].capitalize()}"] if won and harder else []
 
     def _obstacle(self) -> str | None:
-        if awaited := party_cards.awaited(self.sitting):
+        if awaited := party_cards.awaited(self.state):
             return f"Waiting for {words.listing(awaited)}"
-        return self.sitting.obstacle(self.sitting.settings.rules, self.sitting.joined)
+        return self.state.obstacle(self.state.settings.rules, self.state.joined)
 
     def _hold(self, seat: int, opens_at: int) -> None:
-        if not self._menu and seat in self.sitting.seats and self.sitting.seats[seat].has_panel:
+        if not self._menu and seat in self.state.seats and self.state.seats[seat].has_panel:
             self._holds[seat] = opens_at
 
     def _open_menu(self, seat: int, at: int) -> None:
-        self._menu = Menu(self.sitting, seat, partial(groups, self.sitting, seat))
+        self._menu = Menu(self.state, seat, partial(groups, self.state, seat))
         self._menu_used_at = at
         self._on_result.discard(seat)
         self._holds.clear()
 
     def _toggle_menu(self, at: int) -> None:
-        panels = [number for number, seat in self.sitting.seats.items() if seat.has_panel]
+        panels = [number for number, seat in self.state.seats.items() if seat.has_panel]
         if self._menu:
             self._menu = None
         elif panels:
-            self._open_menu(min(panels, key=lambda seat: seat not in self.sitting.joined), at)
+            self._open_menu(min(panels, key=lambda seat: seat not in self.state.joined), at)
 
     def _work_menu(self, menu: Menu, press: Press) -> Phase:
-        self._menu_used_at, sitting = press.at, self.sitting
+        self._menu_used_at, state = press.at, self.state
         if press.button == "roll":
             menu.next_entry()
             return self
-        before, deed = sitting.settings, menu.change()
+        before, deed = state.settings, menu.change()
         if deed == "Self-test":
-            return SelfTest(sitting, press.at, then=Lobby)
+            return SelfTest(state, press.at, then=Lobby)
         if deed == "Power off":
-            return PoweringOff(sitting, press.at)
+            return PoweringOff(state, press.at)
         if deed == "Leave the table":
-            sitting.joined.discard(menu.seat)
+            state.joined.discard(menu.seat)
         elif deed == "Clear seats":
-            sitting.joined &= {menu.seat}
+            state.joined &= {menu.seat}
         elif deed == "New match":
-            sitting.match = Match(0)
+            state.match = Match(0)
         elif deed == "New party":
-            hosting.new_party(sitting)
+            hosting.new_party(state)
         elif deed == "End tournament":
-            hosting.end_tournament(sitting)
-        hosting.call_next(sitting)
+            hosting.end_tournament(state)
+        hosting.call_next(state)
         if deed:
             self._menu = None
-        if sitting.settings != before or deed not in (None, "Done", "Scoreboard", "Guests", "Host"):
+        if state.settings != before or deed not in (None, "Done", "Scoreboard", "Guests", "Host"):
             self._outcome = None  # it was the result of another game
         return self
 
 
 class PoweringOff(Phase):
-    def __init__(self, sitting: Sitting, at: int) -> None:
-        super().__init__(sitting)
+    def __init__(self, state: TableState, at: int) -> None:
+        super().__init__(state)
         self._gives_up_at = at + POWER_OFF_PATIENCE
-        sitting.outbox.append(PowerOff())
+        state.outbox.append(PowerOff())
 
     @property
     def deadline(self) -> int:
         return self._gives_up_at
 
     def expire(self, at: int) -> Phase:
-        return Lobby(self.sitting, at)
+        return Lobby(self.state, at)
 
     def look(self, seat: int, now: int) -> Look:
         lines = ("Unplug when the Pi's", "green light stays off,", "in about 15 seconds.")

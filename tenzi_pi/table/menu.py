@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from tenzi_pi.table.sitting import Sitting
+from tenzi_pi.table.state import TableState
 from tenzi_pi.table.view import Card
 
 Deed = Literal[
@@ -60,9 +60,9 @@ _DONE = Action("Done", "Back to the game")
 class Menu:
     """`groups` gives the entries as they stand, since one choice can alter the others."""
 
-    def __init__(self, sitting: Sitting, seat: int, groups: Callable[[], Sequence[Group]]) -> None:
+    def __init__(self, state: TableState, seat: int, groups: Callable[[], Sequence[Group]]) -> None:
         self.seat = seat
-        self._sitting, self._groups = sitting, groups
+        self._state, self._groups = state, groups
         self._path = [0]  # an entry of the top level, and one of that group if it is open
         self._card: Card | None = None
         self._asked = False
@@ -135,20 +135,20 @@ class Menu:
 
     def _step(self, setting: Setting) -> None:
         """A choice that cannot be played is shown with its reason, and changes nothing."""
-        sitting = self._sitting
+        state = self._state
         now = self._refused[0] if self._refused else setting.now
         index = 0 if now is None else (now + 1) % len(setting.choices)
-        why = take(sitting, setting.choices[index], sitting.joined | {self.seat})
+        why = take(state, setting.choices[index], state.joined | {self.seat})
         self._refused = (index, why) if why else None
 
 
-def take(sitting: Sitting, choice: Choice, people: Collection[int]) -> str | None:
+def take(state: TableState, choice: Choice, people: Collection[int]) -> str | None:
     """Or else say why these people could not play it."""
-    why = sitting.obstacle(sitting.settings.updated(choice.changes).rules, people)
-    if why and why != sitting.obstacle(sitting.settings.rules, people):
+    why = state.obstacle(state.settings.updated(choice.changes).rules, people)
+    if why and why != state.obstacle(state.settings.rules, people):
         return why
     if choice.take:
         choice.take()
     else:
-        sitting.choose(choice.changes)
+        state.choose(choice.changes)
     return None

@@ -15,7 +15,7 @@ from tenzi_pi.table.hosting import free_people, sit
 from tenzi_pi.table.menu import Action, Choice, Deed, Group, Setting
 from tenzi_pi.table.party_cards import invitation_card
 from tenzi_pi.table.settings import WIRED_SEATS, Speed
-from tenzi_pi.table.sitting import Sitting
+from tenzi_pi.table.state import TableState
 from tenzi_pi.table.words import short
 
 _LEVEL_NOTES = {
@@ -31,18 +31,18 @@ _SHELVES = {
 }
 
 
-def groups(sitting: Sitting, seat: int) -> list[Group]:
-    own = Group("Just for you", _FIRST_NOTE, _own(sitting, seat), short(sitting.name(seat), 10))
-    *game, ours = game_groups(sitting)
-    box = Group("Box", "Sound, self-test and power", _box(sitting))
-    party = Group("Party", "Phones as seats, and the host's page", _party(sitting))
+def groups(state: TableState, seat: int) -> list[Group]:
+    own = Group("Just for you", _FIRST_NOTE, _own(state, seat), short(state.name(seat), 10))
+    *game, ours = game_groups(state)
+    box = Group("Box", "Sound, self-test and power", _box(state))
+    party = Group("Party", "Phones as seats, and the host's page", _party(state))
     return [group for group in (own, *game, box, ours, party) if group.entries]
 
 
-def game_groups(sitting: Sitting) -> list[Group]:
+def game_groups(state: TableState) -> list[Group]:
     """Those that the host's page offers too."""
-    rules = sitting.settings.rules
-    families = dict(sitting.deck.families)
+    rules = state.settings.rules
+    families = dict(state.deck.families)
     shelves = [
         _shelf(title, {one: families.pop(one) for one in names if one in families}, rules)
         for title, names in _SHELVES.items()
@@ -52,8 +52,8 @@ def game_groups(sitting: Sitting) -> list[Group]:
     return [
         *shelves,
         Group("Modes", f"Now: {title_of(rules)}", list(_modes(rules))),
-        Group("Players", "Bots, empty seats and everybody's level", _players(sitting)),
-        Group("Match", "Rounds and catch-up", _match(sitting)),
+        Group("Players", "Bots, empty seats and everybody's level", _players(state)),
+        Group("Match", "Rounds and catch-up", _match(state)),
         _shelf("Our challenges", families, rules),
     ]
 
@@ -64,8 +64,8 @@ def _keyed(title: str, now: Any, key: str, labels: Iterable[tuple[str, Any]]) ->
     return Setting(title, choices, next(holding, None), str(now))
 
 
-def _own(sitting: Sitting, seat: int) -> list[Setting | Action]:
-    rules = sitting.rules
+def _own(state: TableState, seat: int) -> list[Setting | Action]:
+    rules = state.rules
 
     def with_mine(key: str, value: Any) -> dict[str, Any]:
         theirs = {str(n): other for n, other in getattr(rules, key).items() if n != seat}
@@ -81,21 +81,21 @@ def _own(sitting: Sitting, seat: int) -> list[Setting | Action]:
         for n in range(MAX_HEAD_START + 1)
     ]
     return [
-        *_name(sitting, seat),
+        *_name(state, seat),
         Setting("Level", levels, LEVELS.index(rules.level_of(seat))),
         Setting("Head start", starts, rules.head_start.get(seat, 0)),
         Action("Leave the table", "Tap ROLL to come back"),
     ]
 
 
-def _name(sitting: Sitting, seat: int) -> list[Setting]:
-    people: list[int | None] = [None, *free_people(sitting, seat)]
-    names = [sitting.party.people[n].name if n else sitting.seats[seat].name for n in people]
+def _name(state: TableState, seat: int) -> list[Setting]:
+    people: list[int | None] = [None, *free_people(state, seat)]
+    names = [state.party.people[n].name if n else state.seats[seat].name for n in people]
     choices = [
-        Choice(name, {}, take=partial(sit, sitting, seat, number))
+        Choice(name, {}, take=partial(sit, state, seat, number))
         for name, number in zip(names, people, strict=True)
     ]
-    now = sitting.party.seating.get(seat)
+    now = state.party.seating.get(seat)
     return [Setting("Name", choices, people.index(now))] if people[1:] and now in people else []
 
 
@@ -154,8 +154,8 @@ def _mix(rules: Rules, without: Sequence[str], *added: str) -> tuple[str, ...]:
     return (*kept, *added) or (PLAIN,)
 
 
-def _players(sitting: Sitting) -> list[Setting | Action]:
-    settings, rules = sitting.settings, sitting.settings.rules
+def _players(state: TableState) -> list[Setting | Action]:
+    settings, rules = state.settings, state.settings.rules
     everybody = [
         Choice(level.capitalize(), {"level": level, "levels": {}}, "For bots too")
         for level in LEVELS
@@ -173,41 +173,41 @@ def _players(sitting: Sitting) -> list[Setting | Action]:
     ]
 
 
-def _match(sitting: Sitting) -> list[Setting | Action]:
+def _match(state: TableState) -> list[Setting | Action]:
     catch_up = [
         Choice("Off", {"catch_up": False}),
         Choice("On", {"catch_up": True}, "Losers get a head start"),
     ]
     lengths = [(str(n), n) for n in (1, 3, 5, 7, 9)]
     return [
-        _keyed("Rounds", sitting.settings.rules.rounds_played, "rounds_played", lengths),
-        Setting("Catch-up", catch_up, int(sitting.settings.rules.catch_up)),
+        _keyed("Rounds", state.settings.rules.rounds_played, "rounds_played", lengths),
+        Setting("Catch-up", catch_up, int(state.settings.rules.catch_up)),
         Action("End tournament", "Its results are kept", asks_twice=True)
-        if sitting.party.tournament
+        if state.party.tournament
         else Action("New match", "Start again from round 1"),
         Action("New party", "New names, standings and codes", asks_twice=True),
     ]
 
 
-def _box(sitting: Sitting) -> list[Setting | Action]:
+def _box(state: TableState) -> list[Setting | Action]:
     entries: list[Setting | Action] = [
-        _keyed("Sound", sitting.settings.sound, "sound", [("On", True), ("Off", False)]),
+        _keyed("Sound", state.settings.sound, "sound", [("On", True), ("Off", False)]),
         Action("Self-test", "Check the wiring"),
     ]
-    if sitting.can_power_off:
+    if state.can_power_off:
         entries.append(Action("Power off", "Before you unplug", asks_twice=True))
-    if sitting.scoreboard:
-        entries.append(Action("Scoreboard", f"In a browser, open\n{sitting.scoreboard}"))
+    if state.scoreboard:
+        entries.append(Action("Scoreboard", f"In a browser, open\n{state.scoreboard}"))
     return entries
 
 
-def _party(sitting: Sitting) -> list[Setting | Action]:
+def _party(state: TableState) -> list[Setting | Action]:
     entries: list[Setting | Action] = [
-        _keyed("Phones", sitting.settings.phones, "phones", [("Off", False), ("On", True)])
+        _keyed("Phones", state.settings.phones, "phones", [("Off", False), ("On", True)])
     ]
     codes: tuple[Deed, Deed] = ("Guests", "Host")
-    for whose in codes if sitting.settings.phones else ():
-        if invitation := sitting.invitation:
+    for whose in codes if state.settings.phones else ():
+        if invitation := state.invitation:
             code = invitation.host_code if whose == "Host" else invitation.code
             entries.append(Action(whose, "", card=invitation_card(invitation, whose, code)))
         else:

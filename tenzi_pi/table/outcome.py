@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.round import Round
-from tenzi_pi.game.standings import Match, Standing
 from tenzi_pi.game.twist import title_of
+from tenzi_pi.party.standings import Match, Standing
 from tenzi_pi.table import words
 from tenzi_pi.table.events import Player
 from tenzi_pi.table.snapshot import Dice, Lane, PhaseName, Snapshot

@@ -6,8 +6,8 @@ from msgspec import Struct, field
 
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.rules import Level
-from tenzi_pi.game.standings import MatchRound, Tally
-from tenzi_pi.game.tournament import Heat, Tournament
+from tenzi_pi.party.standings import MatchRound, Tally
+from tenzi_pi.party.tournament import Heat, Tournament
 
 
 class Person(Struct):

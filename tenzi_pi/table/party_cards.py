@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tenzi_pi.table import words
-from tenzi_pi.table.sitting import Invitation, Sitting
+from tenzi_pi.table.state import Invitation, TableState
 from tenzi_pi.table.view import Card
 from tenzi_pi.units import NEVER, SECOND
 
@@ -28,23 +28,23 @@ def joining_card(invitation: Invitation, now: int) -> tuple[Card, int]:
     return card, (turn + 1) * TURN
 
 
-def awaited(sitting: Sitting) -> list[str]:
+def awaited(state: TableState) -> list[str]:
     """Those of the next heat who are not yet at their seats."""
-    heat, who = sitting.party.heat, sitting.who
-    ready = {who.get(seat) for seat in sitting.joined}
-    return list(sitting.party.names([n for n in heat.people if n not in ready])) if heat else []
+    heat, who = state.party.heat, state.who
+    ready = {who.get(seat) for seat in state.joined}
+    return list(state.party.names([n for n in heat.people if n not in ready])) if heat else []
 
 
-def calling_card(sitting: Sitting, seat: int, obstacle: str | None) -> Card:
-    score = sitting.party_score
+def calling_card(state: TableState, seat: int, obstacle: str | None) -> Card:
+    score = state.party_score
     assert score
-    if seat not in sitting.called:
+    if seat not in state.called:
         status = "This seat sits out."
-        if person := sitting.person(seat):
+        if person := state.person(seat):
             status = "You are next!" if person.name in score.next else "Not your turn."
         return Card(title=score.title, lines=(status, f"Now: {words.listing(score.up)}"))
-    card = Card(title=score.title, big=sitting.name(seat))
-    if seat not in sitting.joined:
+    card = Card(title=score.title, big=state.name(seat))
+    if seat not in state.joined:
         return replace(card, lines=("Your turn!",), roll="I'm here")
     if obstacle:
         return replace(card, lines=(obstacle,))

@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping
 
 from tenzi_pi.game.press import Press
-from tenzi_pi.table.sitting import Sitting
 from tenzi_pi.table.snapshot import Snapshot
+from tenzi_pi.table.state import TableState
 from tenzi_pi.table.view import Brightness, Frame, Look
 from tenzi_pi.units import NEVER
 
@@ -18,8 +18,8 @@ class Phase(ABC):
     playing: Collection[int] = ()  # the seats of the round that is on
     grace = 0  # presses this close before its deadline cannot change what happens then
 
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting = sitting
+    def __init__(self, state: TableState) -> None:
+        self.state = state
 
     @property
     def deadline(self) -> int:

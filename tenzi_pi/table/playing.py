@@ -10,8 +10,8 @@ from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import Press
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.round import Round
-from tenzi_pi.game.standings import Match, MatchRound
 from tenzi_pi.game.twist import Scene, title_of
+from tenzi_pi.party.standings import Match, MatchRound
 from tenzi_pi.table import events, hosting, playview, words
 from tenzi_pi.table.bots import TEMPERS, Bot
 from tenzi_pi.table.events import Player
@@ -19,8 +19,8 @@ from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.playview import Told
 from tenzi_pi.table.settings import Speed
-from tenzi_pi.table.sitting import Sitting
 from tenzi_pi.table.snapshot import Snapshot
+from tenzi_pi.table.state import TableState
 from tenzi_pi.table.view import Card, Frame, Look
 from tenzi_pi.units import NEVER, SECOND
 
@@ -40,23 +40,23 @@ class Playing(Phase):
 
     def __init__(
         self,
-        sitting: Sitting,
+        state: TableState,
         plan: Plan,
         players: Mapping[int, Player],
         speeds: Mapping[int, Speed],
         go: int,
     ) -> None:
-        super().__init__(sitting)
+        super().__init__(state)
         self.go = self._now = go
         names = {seat: player.name for seat, player in players.items()}
         self.round = Round(plan, names, [seat for seat, one in players.items() if one.bot])
         self.grace = self.round.window
         self.outcome = Outcome(self.round, players)
         self._players, self.playing = players, players.keys()
-        named = sitting.who
-        counted = (seat for seat in players if not players[seat].bot or seat in sitting.called)
+        named = state.who
+        counted = (seat for seat in players if not players[seat].bot or seat in state.called)
         self._who = {seat: named.get(seat, players[seat].name) for seat in counted}
-        self._heat = sitting.party.heat
+        self._heat = state.party.heat
         self._attended: tuple[Hands, int] = ({}, 0)  # when last, and until when that will do
         self.bots = {seat: Bot(seat, TEMPERS[speed], plan.seed) for seat, speed in speeds.items()}
         self._pressed_at = {seat: go for seat in players if seat not in speeds}
@@ -64,9 +64,9 @@ class Playing(Phase):
         self._looks: dict[int, tuple[Hands, Told, Look]] = {}
         self._locks = 0
         self._false_calls_told = dict.fromkeys(players, 0)
-        if sitting.match.over or sitting.match.length != plan.rules.rounds_played:
-            sitting.match = Match(plan.rules.rounds_played)
-        sitting.outbox.append(events.Go(title_of(plan.rules), tuple(players.values())))
+        if state.match.over or state.match.length != plan.rules.rounds_played:
+            state.match = Match(plan.rules.rounds_played)
+        state.outbox.append(events.Go(title_of(plan.rules), tuple(players.values())))
 
     def is_bot(self, seat: int) -> bool:
         return seat in self.bots
@@ -105,7 +105,7 @@ class Playing(Phase):
             if bot.looks_at < wake:
                 wake = bot.looks_at
         if locks > self._locks:
-            self.sitting.outbox.append(events.Locked())
+            self.state.outbox.append(events.Locked())
         self._locks, self._attended = locks, (hands, wake)
         return taps
 
@@ -137,13 +137,13 @@ class Playing(Phase):
             place, time = round_.places[seats[0]], min(round_.times[seat] for seat in seats)
             players = tuple(self._players[seat] for seat in seats)
             event = events.Place(place, players, time, round_.is_dead_heat(place))
-            self.sitting.outbox.append(event)
+            self.state.outbox.append(event)
             self._tell_rivals(place, at)
         self.outcome.notice(min(at, self._now))
         if round_.result:
             self._close()
         else:
-            self._record(self.sitting.match.played + 1)
+            self._record(self.state.match.played + 1)
         return self
 
     def stop(self, at: int) -> None:
@@ -156,7 +156,7 @@ class Playing(Phase):
         round_ = self.round
         if seat not in round_.hands:
             lines = ("A round is on.", "You can join the next.")
-            return Look(Card(title=self.sitting.name(seat), lines=lines))
+            return Look(Card(title=self.state.name(seat), lines=lines))
         if seat in round_.places:
             card, led, until = self.outcome.card(seat, now)
             if now < (skips_from := self._skips_from(seat)):
@@ -194,45 +194,45 @@ class Playing(Phase):
         if now < stands_at:
             return stands_at
         self._false_calls_told[seat] = hand.false_calls
-        self.sitting.outbox += [events.FalseCall(self._players[seat])] * (hand.false_calls - told)
+        self.state.outbox += [events.FalseCall(self._players[seat])] * (hand.false_calls - told)
         return NEVER
 
     def _record(self, round_of_match: int) -> None:
-        sitting, heat, result = self.sitting, self._heat, self.round.result
+        state, heat, result = self.state, self._heat, self.round.result
         recorded = events.Recorded(
             self.round.record(),
             round_of_match,
             final=result is not None,
-            party=sitting.party.number if sitting.party.has_begun else None,
+            party=state.party.number if state.party.has_begun else None,
             stage=heat.stage if heat else None,
             heat=heat.number if heat else None,
-            progress=sitting.progress() if result and not result.abandoned else None,
+            progress=state.progress() if result and not result.abandoned else None,
         )
-        sitting.outbox.append(recorded)
+        state.outbox.append(recorded)
 
     def _close(self) -> None:
         """Take the finished round into the match, and let the seats that slept through it go."""
-        sitting, round_, players = self.sitting, self.round, self._players
+        state, round_, players = self.state, self.round, self._players
         assert round_.result
         for seat in players:
             self._tell_false_calls(seat, NEVER)
-        sitting.joined &= {press.seat for press in round_.timeline.presses if press.down}
+        state.joined &= {press.seat for press in round_.timeline.presses if press.down}
         if not round_.result.abandoned:
-            sitting.match.add(MatchRound(round_.names, round_.places, round_.plan.team_of))
-            hosting.take_result(sitting, self._who, round_.places)
-        self._record(sitting.match.played)
+            state.match.add(MatchRound(round_.names, round_.places, round_.plan.team_of))
+            hosting.take_result(state, self._who, round_.places)
+        self._record(state.match.played)
         if round_.plan.rules.catch_up and not round_.result.abandoned:
-            after = caught_up(sitting.rules.head_start, self._who, round_.places)
-            sitting.choose({"head_start": {str(seat): dice for seat, dice in after.items()}})
+            after = caught_up(state.rules.head_start, self._who, round_.places)
+            state.choose({"head_start": {str(seat): dice for seat, dice in after.items()}})
         verdict, result = words.verdict(round_), round_.result.as_dict()
-        sitting.outbox.append(events.RoundOver(verdict, tuple(players.values()), result))
-        champions = sitting.match.champions
+        state.outbox.append(events.RoundOver(verdict, tuple(players.values()), result))
+        champions = state.match.champions
         if self._heat and self._heat.stage == "final":
             champions = {s: round_.names[s] for s, place in round_.places.items() if place == 1}
         self.outcome.champions = champions
         if champions:
-            best = (Player(s, n, sitting.colour(s), s in round_.bots) for s, n in champions.items())
-            sitting.outbox.append(events.Champion(tuple(best)))
+            best = (Player(s, n, state.colour(s), s in round_.bots) for s, n in champions.items())
+            state.outbox.append(events.Champion(tuple(best)))
 
     def _tell_rivals(self, place: int, at: int) -> None:
         round_ = self.round
@@ -258,7 +258,7 @@ class Playing(Phase):
 
     def _play_out(self) -> None:
         """Let the bots finish at once, with the times that they would have had."""
-        now, outbox = self._now, self.sitting.outbox
+        now, outbox = self._now, self.state.outbox
         told = len(outbox)
         while not self.round.result:
             wake, taps = self.advance(now)

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from tenzi_pi.game.press import BOX, Button, Press
 from tenzi_pi.table.events import Finding, SelfTested
 from tenzi_pi.table.phase import Phase
-from tenzi_pi.table.sitting import Sitting
 from tenzi_pi.table.snapshot import Snapshot
+from tenzi_pi.table.state import TableState
 from tenzi_pi.table.view import Card, Look
 from tenzi_pi.units import MS, SECOND
 
@@ -17,15 +17,17 @@ WORN_BOUNCE = 10 * MS
 
 
 class SelfTest(Phase):
-    def __init__(self, sitting: Sitting, at: int, then: Callable[[Sitting, int], Phase]) -> None:
-        super().__init__(sitting)
+    def __init__(
+        self, state: TableState, at: int, then: Callable[[TableState, int], Phase]
+    ) -> None:
+        super().__init__(state)
         self._pins: dict[tuple[int, Button], int | None] = {
             (number, button): pin
-            for number, seat in sitting.seats.items()
+            for number, seat in state.seats.items()
             for button, pin in seat.pins.items()
         }
-        if sitting.menu_pin is not None:
-            self._pins[BOX, "menu"] = sitting.menu_pin
+        if state.menu_pin is not None:
+            self._pins[BOX, "menu"] = state.menu_pin
         self.asks = list(self._pins)
         self._findings: list[Finding] = []
         self._problems: dict[int, str] = {}
@@ -39,7 +41,7 @@ class SelfTest(Phase):
 
     def expire(self, at: int) -> Phase:
         if not self.asks:
-            return self._then(self.sitting, at)
+            return self._then(self.state, at)
         if self.asks[0][0] == BOX:
             self._note(at, True, "not pressed, which is right if none is fitted")
         else:
@@ -50,7 +52,7 @@ class SelfTest(Phase):
         if not press.down:
             return self
         if not self.asks:
-            return self._then(self.sitting, press.at)
+            return self._then(self.state, press.at)
         pressed = (press.seat, press.button)
         if pressed == self.asks[0]:
             worn = press.bounce > WORN_BOUNCE
@@ -74,7 +76,7 @@ class SelfTest(Phase):
         if asked != seat:
             return Look(Card(title=title, lines=(self._last or f"Now testing seat {asked}",)))
         blinks = (now - self._since) // BLINK
-        line = "Press it. LED blinks" if self.sitting.seats[seat].has_led else "Press it now"
+        line = "Press it. LED blinks" if self.state.seats[seat].has_led else "Press it now"
         card = Card(title=title, big=button.upper(), lines=(line,))
         return Look(card, blinks % 2 == 0, self._since + (blinks + 1) * BLINK)
 
@@ -97,6 +99,6 @@ class SelfTest(Phase):
         self._findings.append(Finding(ok, f"{self._describe(asked)}: {text}"))
         if not ok:
             self._problems.setdefault(asked[0], self._last)
-        self.sitting.outbox.append(self._findings[-1])
+        self.state.outbox.append(self._findings[-1])
         if not self.asks:
-            self.sitting.outbox.append(SelfTested(tuple(self._findings)))
+            self.state.outbox.append(SelfTested(tuple(self._findings)))

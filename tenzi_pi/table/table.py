@@ -11,8 +11,8 @@ from tenzi_pi.table.lobby import Lobby, PoweringOff
 from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.playing import Playing
-from tenzi_pi.table.sitting import Sitting
 from tenzi_pi.table.snapshot import Snapshot
+from tenzi_pi.table.state import TableState
 from tenzi_pi.table.view import Look
 from tenzi_pi.units import NEVER, SECOND
 
@@ -23,9 +23,9 @@ Reported = Callable[[int], Mapping[int, int]]
 
 
 class Table:
-    def __init__(self, sitting: Sitting, now: int) -> None:
-        self.sitting = sitting
-        self.phase: Phase = Lobby(sitting, now)
+    def __init__(self, state: TableState, now: int) -> None:
+        self.state = state
+        self.phase: Phase = Lobby(state, now)
         # Bots' taps go straight to the table, unless this sends them the long way round.
         self.bot_fingers: Callable[[Press], None] | None = None
         self.outcome: Outcome | None = None  # of the last round to end
@@ -78,7 +78,7 @@ class Table:
                 return min(wake, deadline, queue[0].at if queue else NEVER)
             if isinstance(phase, Playing) and phase.round.result:
                 self.outcome = phase.outcome
-                after = Lobby(self.sitting, at, phase.outcome)
+                after = Lobby(self.state, at, phase.outcome)
             if after is not phase:
                 self.enter(after, now)
                 wake = self._play(now)
@@ -92,20 +92,20 @@ class Table:
     def rearrange(self, now: int, new_game: bool = False, wakes: bool = True) -> None:
         """After the host or a guest has changed something, other than by a press."""
         if not self.phase.in_round:
-            call_next(self.sitting)
+            call_next(self.state)
         if wakes and isinstance(self.phase, Lobby):
             self.phase.stir(now, new_game)
-        self.sitting.store()
+        self.state.store()
 
     def snapshot(self, looks: Mapping[int, Look]) -> Snapshot:
-        own, joined = self.phase.snapshot(), self.sitting.joined
+        own, joined = self.phase.snapshot(), self.state.joined
         advised = [seat for seat in looks if seat in joined or seat == own.menu]
         return replace(
             own,
             people=tuple(sorted(joined)),
             advice={seat: looks[seat].view.advice for seat in advised},
-            match=self.sitting.score(self.phase.in_round),
-            party=self.sitting.party_score,
+            match=self.state.score(self.phase.in_round),
+            party=self.state.party_score,
         )
 
     def _play(self, now: int) -> int:
@@ -122,9 +122,9 @@ class Table:
         return wake
 
     def _hand_over(self, press: Press) -> Phase:
-        seat, sitting = press.seat, self.sitting
-        is_known = seat in sitting.seats or seat in sitting.guests or seat == BOX
-        if not is_known or seat in sitting.away:
+        seat, state = press.seat, self.state
+        is_known = seat in state.seats or seat in state.guests or seat == BOX
+        if not is_known or seat in state.away:
             return self.phase  # its guest has gone since
         if press.button == "menu":
             holds = press.down and self.phase.brightness == "bright"
@@ -137,6 +137,6 @@ class Table:
             return phase.expire(at)
         self._menu_held_at = NEVER
         if isinstance(phase, Lobby | PoweringOff):
-            return PoweringOff(self.sitting, at) if self.sitting.can_power_off else phase
+            return PoweringOff(self.state, at) if self.state.can_power_off else phase
         self.stop(at)
-        return Lobby(self.sitting, at)
+        return Lobby(self.state, at)

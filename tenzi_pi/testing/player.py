@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any, Literal, cast
 
-from tenzi_pi.records.roundfile import TAP_S
+from tenzi_pi.storage.roundfile import TAP_S
 from tenzi_pi.table.view import Card, Play
 from tenzi_pi.testing.presses import ahead, tap
 from tenzi_pi.units import from_seconds

@@ -16,14 +16,14 @@ from tenzi_pi.game.press import BOX
 from tenzi_pi.game.record import Record
 from tenzi_pi.game.result import Result
 from tenzi_pi.outputs.sound import sounding
-from tenzi_pi.records.export import write_round
-from tenzi_pi.records.roundfile import TAP_S, Script, load_round, read_round
-from tenzi_pi.screens.bitmap import HEIGHT, WIDTH
+from tenzi_pi.storage.export import write_round
+from tenzi_pi.storage.roundfile import TAP_S, Script, load_round, read_round
 from tenzi_pi.table.events import Event, PublicEvent, Recorded
 from tenzi_pi.table.lobby import Lobby
 from tenzi_pi.table.settings import WIRED_SEATS
 from tenzi_pi.testing.player import Player
 from tenzi_pi.testing.presses import ahead, tap
+from tenzi_pi.ui.screens.bitmap import HEIGHT, WIDTH
 from tenzi_pi.units import SECOND, from_seconds
 from tenzi_pi.virtual.box import VirtualBox
 
@@ -112,7 +112,7 @@ class VirtualTable:
         """
         if not isinstance(dice, Mapping | None):
             raise TypeError("dice go by seat number, like {1: [3] * 10, 2: [5] * 10}")
-        own = to_builtins(self._box.daemon.table.sitting.settings.rules, str_keys=True)
+        own = to_builtins(self._box.daemon.table.state.settings.rules, str_keys=True)
         document = {
             "seats": seats if isinstance(seats, int) else list(seats or dice or (1, 2)),
             "version": VERSION,
@@ -120,8 +120,8 @@ class VirtualTable:
             "dice": {seat: list(faces) for seat, faces in (dice or {}).items()},
             "rules": {key: value for key, value in (own | rules).items() if value is not None},
         }
-        record = read_round(_as_toml(document), self._box.daemon.table.sitting.deck).record
-        wired = self._box.daemon.table.sitting.seats
+        record = read_round(_as_toml(document), self._box.daemon.table.state.deck).record
+        wired = self._box.daemon.table.state.seats
         usb = {seat: wired[seat].resolution for seat in record.seats if seat in self._box.encoders}
         return self._play(Script(replace(record, timing={}, resolutions=usb)))  # today's timing
 
@@ -164,7 +164,7 @@ class VirtualTable:
             "RGB", (wide * min(2, len(seats)), high * ceil(len(seats) / 2)), "#14161c"
         )
         for index, seat in enumerate(seats):
-            colour = self._box.daemon.table.sitting.colour(seat)
+            colour = self._box.daemon.table.state.colour(seat)
             tile = Image.new("RGB", (WIDTH + 8, HEIGHT + 8), colour)
             tile.paste("black", (1, 1, WIDTH + 7, HEIGHT + 7))
             tile.paste("#e8f6ff", (4, 4), self._box.panels[seat].image)
@@ -182,7 +182,7 @@ class VirtualTable:
     def _switch_on(self, config: Config) -> None:
         self._box = VirtualBox(config, next(self._seeds), self._pictures, self._state_dir)
         daemon = self._box.daemon
-        sound = sounding(daemon.table.sitting, lambda cue: self.sounds.append(cue.name.lower()))
+        sound = sounding(daemon.table.state, lambda cue: self.sounds.append(cue.name.lower()))
         daemon.listeners += [self._hear, sound]
         self._collected = len(self.results)
 

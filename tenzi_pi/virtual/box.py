@@ -17,12 +17,12 @@ from tenzi_pi.inputs.gpio import Buttons
 from tenzi_pi.outputs.lights import Lights
 from tenzi_pi.outputs.panels.frames import Panels
 from tenzi_pi.outputs.panels.scheduler import schedulers_for
-from tenzi_pi.records.roundfile import Script
 from tenzi_pi.runtime.daemon import Daemon
+from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.table.events import Chosen, Event, Player, Progress, Recorded
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.settings import WIRED_SEATS, Speed
-from tenzi_pi.table.sitting import Seat
+from tenzi_pi.table.state import Seat
 from tenzi_pi.units import NEVER, SECOND
 from tenzi_pi.virtual.panels import emulate
 from tenzi_pi.virtual.pins import mock_factory
@@ -61,7 +61,7 @@ class VirtualBox:
             self._keep_state(state_dir)
         self.gpios: dict[tuple[int, Button], int] = {
             (number, button): pin
-            for number, seat in self.daemon.table.sitting.seats.items()
+            for number, seat in self.daemon.table.state.seats.items()
             for button, pin in seat.pins.items()
             if pin is not None
         }
@@ -90,9 +90,9 @@ class VirtualBox:
             spare = SpareButtons(more, lambda: box.now, box._edge_reported)
             box.daemon.inputs.append(spare)
             box._pins |= spare.pins
-            sitting = box.daemon.table.sitting
-            added = {seat: Seat(f"Seat {seat}", sitting.colour(seat), {}) for seat in more}
-            sitting.seats = {**sitting.seats, **added}
+            state = box.daemon.table.state
+            added = {seat: Seat(f"Seat {seat}", state.colour(seat), {}) for seat in more}
+            state.seats = {**state.seats, **added}
         return box
 
     def edge(self, seat: int, button: Button, down: bool, at: int, late: int = 0) -> None:
@@ -218,7 +218,7 @@ class VirtualBox:
         from tenzi_pi.virtual.tv import EmulatedScreen
 
         self.screen = EmulatedScreen()
-        self.television = Television(self.daemon.table.sitting.colour, lambda: self.screen)
+        self.television = Television(self.daemon.table.state.colour, lambda: self.screen)
         self.daemon.outputs.append(self.television)
 
     def _tap_for_bot(self, press: Press) -> None:
@@ -231,21 +231,21 @@ class VirtualBox:
         bots: Collection[int],
         speeds: Mapping[int, Speed],
     ) -> Playing:
-        table, sitting = self.daemon.table, self.daemon.table.sitting
-        sitting.joined = set(plan.seats) - set(bots)
+        table, state = self.daemon.table, self.daemon.table.state
+        state.joined = set(plan.seats) - set(bots)
         players = {
-            seat: Player(seat, names.get(seat) or sitting.name(seat), one.colour, seat in bots)
-            for seat, one in sitting.seats.items()
+            seat: Player(seat, names.get(seat) or state.name(seat), one.colour, seat in bots)
+            for seat, one in state.seats.items()
             if seat in plan.seats
         }
-        playing = Playing(sitting, plan, players, speeds, go=self.now)
+        playing = Playing(state, plan, players, speeds, go=self.now)
         table.enter(playing, self.now)
         self.go = self._steps_at = self.now
         return playing
 
     def _keep_state(self, state_dir: Path) -> None:
         """With no thread, so that a test finds everything saved as soon as it is announced."""
-        from tenzi_pi.records.recorder import Recorder
+        from tenzi_pi.storage.recorder import Recorder
 
         recorder = Recorder(state_dir, self.config.settings)
 

@@ -11,7 +11,7 @@ from PIL import Image
 from tenzi_pi.config.panels import SPI_BUS, Controller, PanelConfig
 from tenzi_pi.config.schema import Config
 from tenzi_pi.outputs.panels.wire import NO_ANSWER, I2cWire, Wire
-from tenzi_pi.screens.bitmap import HEIGHT, WIDTH, to_image
+from tenzi_pi.ui.screens.bitmap import HEIGHT, WIDTH, to_image
 from tenzi_pi.units import MS, SECOND, US
 
 TRANSFER_OVERHEAD = 40 * US  # an allowance for the system call and the driver

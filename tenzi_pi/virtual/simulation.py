@@ -8,7 +8,7 @@ from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.result import Result, ordinal
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.records.roundfile import Script
+from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.table import hosting
 from tenzi_pi.table.countdown import deal_round
 from tenzi_pi.table.party import Party
@@ -21,12 +21,10 @@ def simulate_rounds(
 ) -> Iterator[Played]:
     """One bot of each speed plays, from seat 1 on."""
     box = VirtualBox.bare(len(speeds), seed)
-    bots, sitting = dict(enumerate(speeds, 1)), box.daemon.table.sitting
+    bots, state = dict(enumerate(speeds, 1)), box.daemon.table.state
     for _ in range(rounds):
-        seed = sitting.new_seed()
-        box.start(
-            Plan((deck or sitting.deck).deal(rules, list(bots), seed), list(bots), seed), bots
-        )
+        seed = state.new_seed()
+        box.start(Plan((deck or state.deck).deal(rules, list(bots), seed), list(bots), seed), bots)
         yield box.finish()
         box.rest()
 
@@ -36,17 +34,17 @@ def simulate_tournament(
 ) -> tuple[Party, Iterator[Played]]:
     """Bots play as these people. The party is whole once every round has been taken."""
     box = VirtualBox.bare(seats, seed)
-    sitting = box.daemon.table.sitting
-    sitting.settings, sitting.deck = Settings(rules=rules), deck
+    state = box.daemon.table.state
+    state.settings, state.deck = Settings(rules=rules), deck
     for name in names:
-        sitting.party.add(name)
-    hosting.start_tournament(sitting, seats)
-    hosting.call_next(sitting)
+        state.party.add(name)
+    hosting.start_tournament(state, seats)
+    hosting.call_next(state)
 
     def play() -> Iterator[Played]:
-        while sitting.party.heat:
-            players = sitting.line_up(sitting.called)
-            plan = deal_round(sitting, list(players))[1]
+        while state.party.heat:
+            players = state.line_up(state.called)
+            plan = deal_round(state, list(players))[1]
             named = {seat: player.name for seat, player in players.items()}
             box.start(plan, dict.fromkeys(players, "ordinary"), named)
             over = box.finish()
@@ -54,7 +52,7 @@ def simulate_tournament(
             yield over._replace(recorded=replace(over.recorded, party=None, heat=None))
             box.rest()
 
-    return sitting.party, play()
+    return state.party, play()
 
 
 def replay_round(script: Script) -> Played:

@@ -5,27 +5,27 @@ from typing import TYPE_CHECKING
 from aiohttp import web
 
 from tenzi_pi.runtime.live import LiveBox
-from tenzi_pi.web import host
-from tenzi_pi.web.codes import GUEST_LETTERS, LETTERS
-from tenzi_pi.web.door import Door
-from tenzi_pi.web.guests import Guests
+from tenzi_pi.web.access.codes import GUEST_LETTERS, LETTERS
+from tenzi_pi.web.access.party import PartyAccess
+from tenzi_pi.web.host import routes as host
+from tenzi_pi.web.phone.guests import Guests
 
 if TYPE_CHECKING:
     from tenzi_pi.web.server import Server
 
 
 def fit_party(server: "Server", box: LiveBox) -> None:
-    door = Door(box, server.host, server.port)
-    guests = Guests(door)
+    access = PartyAccess(box, server.host, server.port)
+    guests = Guests(access)
     server.undo.callback(guests.phones.close)
-    server.undo.callback(setattr, door.table.sitting, "invitation", None)
-    server.subscribe(box.daemon.listeners, door.invite)
+    server.undo.callback(setattr, access.table.state, "invitation", None)
+    server.subscribe(box.daemon.listeners, access.invite)
     server.crowds.append(guests.followers)
-    server.chores.append(door.follow_the_network)
+    server.chores.append(access.follow_the_network)
     server.routes += [
         web.get("/phone", guests.serve),
-        web.get("/invitation", door.serve_invitation),
-        *host.Host(door).routes(),
+        web.get("/invitation", access.serve_invitation),
+        *host.Host(access).routes(),
     ]
     # A page is served for any code, so that asking for one tells nothing.
     server.pages[f"/{{code:[{LETTERS}{LETTERS.lower()}]{{{GUEST_LETTERS}}}}}"] = "phone.html"

@@ -5,7 +5,7 @@ import logging
 import threading
 from collections.abc import Awaitable, Callable, Collection, Coroutine
 from contextlib import ExitStack, suppress
-from importlib.resources import files
+from pathlib import Path
 from typing import TypeVar
 
 from aiohttp import web
@@ -15,18 +15,19 @@ from msgspec.structs import replace
 from tenzi_pi.config.schema import ScoreboardConfig
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.runtime.network import local_name
-from tenzi_pi.web.archive import Archive
-from tenzi_pi.web.board import Board, Json
+from tenzi_pi.web.access.origin import add_headers, guard, is_loopback
+from tenzi_pi.web.events import EventStream
 from tenzi_pi.web.feed import Feed
-from tenzi_pi.web.guard import add_headers, guard, is_loopback
 from tenzi_pi.web.listener import listen
-from tenzi_pi.web.stream import Stream
+from tenzi_pi.web.scoreboard.history import HistoryRoutes
+from tenzi_pi.web.scoreboard.state import Json, ScoreboardState
 
 MAX_CONNECTIONS = 256
 IDLE_S = 15
 SCOREBOARD_PERIOD_S = 0.1
 _SCOREBOARD = "scoreboard.html"
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
+_FILES = {file.name: file for kind in _TYPES for file in Path(__file__).parent.glob(f"*/*.{kind}")}
 
 T = TypeVar("T")
 
@@ -48,23 +49,23 @@ class Server:
         self.host, self.port = self._listener.getsockname()[:2]
         self.undo = ExitStack()
         self.undo.callback(self._listener.close)
-        self.board = board = Board(box.daemon)
+        self.scoreboard = scoreboard = ScoreboardState(box.daemon)
         history = box.recorder.history if box.recorder else None
-        self._archive = archive = Archive(history, board.colour, lambda: board.in_round)
-        self._live, self._stream = Feed(self._describe, SCOREBOARD_PERIOD_S), Stream()
+        self._past = past = HistoryRoutes(history, scoreboard.colour, lambda: scoreboard.in_round)
+        self._live, self._stream = Feed(self._describe, SCOREBOARD_PERIOD_S), EventStream()
         self.table_page = ""  # shown at / to this machine alone, in the scoreboard's place
         self.pages = {"/scoreboard": _SCOREBOARD}
         self.routes = [
             web.get("/live", self._live.serve),
             web.get("/events", self._stream.serve, allow_head=False),
-            *archive.routes(),
+            *past.routes(),
         ]
         self.crowds: list[Collection[asyncio.Transport]] = []  # who is never turned out for others
         self.crowds += [self._live.followers, self._stream.followers]
         self.chores: list[Callable[[], Coroutine[None, None, None]]] = []
         self._stopping = asyncio.Event()
-        board.on_change.append(self._live.changed)
-        self.subscribe(box.daemon.watchers, board.watch)
+        scoreboard.on_change.append(self._live.changed)
+        self.subscribe(box.daemon.watchers, scoreboard.watch)
         self.subscribe(box.daemon.listeners, self._stream.hear)
         if box.recorder:
             self.subscribe(box.recorder.on_saved, self._saved)
@@ -85,9 +86,7 @@ class Server:
     def start(self) -> None:
         app = web.Application(middlewares=[guard(self._where)])
         app.on_response_prepare.append(add_headers)
-        for file in (files(__package__) / "static").iterdir():
-            if file.name.rpartition(".")[2] in _TYPES.keys() - {"html"}:
-                self.pages[f"/static/{file.name}"] = file.name
+        self.pages |= {f"/static/{name}": name for name in _FILES if not name.endswith(".html")}
         scoreboard, table = _page(_SCOREBOARD), _page(self.table_page or _SCOREBOARD)
 
         async def home(request: web.Request) -> web.Response:
@@ -98,10 +97,10 @@ class Server:
         self._loop = asyncio.new_event_loop()
         thread = threading.Thread(target=self._run, args=(app,), name="web", daemon=True)
         thread.start()
-        sitting = self._box.daemon.table.sitting
-        sitting.scoreboard = self.url.removeprefix("http://").rstrip("/")
-        self.undo.callback(setattr, sitting, "scoreboard", "")
-        self.undo.callback(self._archive.close)
+        state = self._box.daemon.table.state
+        state.scoreboard = self.url.removeprefix("http://").rstrip("/")
+        self.undo.callback(setattr, state, "scoreboard", "")
+        self.undo.callback(self._past.close)
         self.undo.callback(thread.join, 2)
         self.undo.callback(self._loop.call_soon_threadsafe, self._stopping.set)
 
@@ -109,17 +108,17 @@ class Server:
         self.undo.close()
 
     def _describe(self) -> Json:
-        sitting, recorder = self._box.daemon.table.sitting, self._box.recorder
-        invitation = sitting.invitation
-        return self.board.describe() | {
-            "saves": self._archive.saves,
+        state, recorder = self._box.daemon.table.state, self._box.recorder
+        invitation = state.invitation
+        return self.scoreboard.describe() | {
+            "saves": self._past.saves,
             "saved_as": recorder.saved_as if recorder else None,
             "playable": bool(self.table_page),
-            "invitation": invitation and f"{sitting.party.number} {invitation.address}",
+            "invitation": invitation and f"{state.party.number} {invitation.address}",
         }
 
     def _saved(self) -> None:
-        self._archive.saves += 1
+        self._past.saves += 1
         self._live.changed()
 
     def _run(self, app: web.Application) -> None:
@@ -165,7 +164,7 @@ class Server:
 
 
 def _page(name: str) -> Callable[[web.Request], Awaitable[web.Response]]:
-    body = (files(__package__) / "static" / name).read_bytes()
+    body = _FILES[name].read_bytes()
     content_type = _TYPES[name.rpartition(".")[2]]
 
     async def serve(_: web.Request) -> web.Response:

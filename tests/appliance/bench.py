@@ -3,10 +3,10 @@
 import struct
 
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.records.store import History
 from tenzi_pi.setup.boot_edit import edit
 from tenzi_pi.setup.checks import Chip, Pi
 from tenzi_pi.setup.doctor import examine
+from tenzi_pi.storage.history import History
 from tenzi_pi.virtual.panels import emulate
 
 # The settings of a new card, in their order.

@@ -3,9 +3,9 @@ import pytest
 from tenzi_pi.config.schema import read_config
 from tenzi_pi.outputs.panels.wire import I2cWire
 from tenzi_pi.runtime.pi import show_everywhere
-from tenzi_pi.screens.bitmap import to_image
-from tenzi_pi.screens.render import render
 from tenzi_pi.table.view import Card
+from tenzi_pi.ui.screens.bitmap import to_image
+from tenzi_pi.ui.screens.render import render
 from tenzi_pi.virtual.panels import EmulatedWire, emulate
 
 PROBLEM = "seat 2: roll = 99: no such GPIO"

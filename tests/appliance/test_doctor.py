@@ -5,7 +5,7 @@ import pytest
 
 from tenzi_pi.config.schema import read_config
 from tenzi_pi.errors import BoxError
-from tenzi_pi.records.store import FILE_NAME
+from tenzi_pi.storage.history import FILE_NAME
 from tests.appliance.bench import GPIO, STOCK, TREE, cells
 
 

@@ -5,10 +5,10 @@ import re
 import pytest
 
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.screens.bitmap import to_image
-from tenzi_pi.screens.render import render
 from tenzi_pi.table.lobby import PoweringOff
 from tenzi_pi.table.view import Card
+from tenzi_pi.ui.screens.bitmap import to_image
+from tenzi_pi.ui.screens.render import render
 from tenzi_pi.virtual.box import VirtualBox
 from tenzi_pi.virtual.panels import emulate
 from tests.kernel.rig import CONFIG, STOCK_BOOT, rounds
@@ -131,7 +131,7 @@ def test_the_service_takes_back_history_that_an_uninstall_left(seen):
 def test_holding_menu_powers_off_and_the_panels_say_when_to_unplug(seen):
     off = seen["power off"]
     assert (off["target"], off["Result"]) == ("active\n", "success")
-    goodbye = PoweringOff(VirtualBox(standard_config(1)).daemon.table.sitting, 0).look(1, 0).view
+    goodbye = PoweringOff(VirtualBox(standard_config(1)).daemon.table.state, 0).look(1, 0).view
     assert all(shows(panel, goodbye) for panel in panels_after(off["wire"])[:4])
 
 

@@ -3,7 +3,7 @@ from pathlib import Path
 from PIL import Image
 
 from tenzi_pi.outputs.tv.picture import MARGIN, lay_out
-from tenzi_pi.screens.bitmap import HEIGHT, WIDTH, from_image
+from tenzi_pi.ui.screens.bitmap import HEIGHT, WIDTH, from_image
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
 SPI_PANELS, USB_AND_TV = HARDWARE / "spi-panels.toml", HARDWARE / "usb-and-tv.toml"

@@ -5,9 +5,9 @@ import pytest
 from PIL import ImageColor
 
 from tenzi_pi.outputs.tv.picture import TILE_HEIGHT, TILE_WIDTH, Geometry, lay_out
-from tenzi_pi.screens.render import render
 from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.testing import VirtualTable
+from tenzi_pi.ui.screens.render import render
 from tenzi_pi.virtual.tv import FULL_HD, RGB565, EmulatedScreen
 from tests.parts.helpers import USB_AND_TV, cut_out, frame_of
 

@@ -151,7 +151,7 @@ def test_the_self_test_learns_the_buttons_again_only_where_they_can_be_kept(tmp_
     daemon, (one, other) = table._box.daemon, table._box.encoders.values()
     if not keeps:
         daemon.inputs[-1]._save = None
-    daemon.table.enter(SelfTest(daemon.table.sitting, 0, Lobby), 0)
+    daemon.table.enter(SelfTest(daemon.table.state, 0, Lobby), 0)
     table.wait(0.1)
     for encoder, code in ((other, 0x120), (other, 0x121), (one, 0x121), (one, 0x120)):
         press(table, encoder, code)

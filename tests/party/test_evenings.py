@@ -9,9 +9,9 @@ import zxingcpp
 from PIL import ImageOps
 
 from tenzi_pi.errors import InputError
-from tenzi_pi.records.sheet import write_standings
+from tenzi_pi.storage.spreadsheets import write_standings
 from tenzi_pi.table import hosting
-from tenzi_pi.table.sitting import Invitation
+from tenzi_pi.table.state import Invitation
 from tenzi_pi.testing import VirtualTable
 from tests.driving import as_host, choose, play_out
 
@@ -19,16 +19,16 @@ CLASS = [f"{first}{last}" for first in ("Ann ", "Bo ", "Zoë ", "=Li ") for last
 FOUR_SEATS = {"seat": [{}] * 4, "rules": {"sides": 3}}
 
 
-def sitting(table):
-    return table._box.daemon.table.sitting
+def state_of(table):
+    return table._box.daemon.table.state
 
 
 def called(table):
-    return [table.seat(seat).text.split("\n")[1] for seat in sorted(sitting(table).called)]
+    return [table.seat(seat).text.split("\n")[1] for seat in sorted(state_of(table).called)]
 
 
 def play_heat(table):
-    names, players = called(table), [table.seat(seat) for seat in sorted(sitting(table).called)]
+    names, players = called(table), [table.seat(seat) for seat in sorted(state_of(table).called)]
     for player in players:
         assert "Your turn!" in player.text
         player.roll()
@@ -56,14 +56,14 @@ def test_a_class_of_24_gets_a_champion_through_two_power_cuts(table, tenzi_pi, t
     table.wait(9)
     table.restart(power_cut=True)  # this one in the middle of a heat
     assert called(table) == up
-    while sitting(table).party.heat:
+    while state_of(table).party.heat:
         heats.append(play_heat(table))
     assert sorted(name for heat in heats[:18] for name in heat) == sorted(CLASS * 3)
 
     champion = heats[-1][next(one.seat for one in table.results[-1].seats if one.place == 1) - 1]
     (crowned,) = [event for event in table.events if event["event"] == "champion"]
     assert [player["name"] for player in crowned["players"]] == [champion]
-    write_standings(sitting(table).party, sheet := io.StringIO())
+    write_standings(state_of(table).party, sheet := io.StringIO())
     _, *rows = csv.reader(io.StringIO(sheet.getvalue()))
     assert [rows[0][0], rows[0][1].lstrip("'"), rows[0][-1]] == ["1st", champion, "1"]
     assert sorted(row[1] for row in rows) == sorted(name.replace("=", "'=") for name in CLASS)
@@ -77,19 +77,19 @@ def test_a_heat_waits_for_everybody_and_says_for_whom(table):
     table.seat(1).roll()
     table.seat(3).roll()
     table.seat(1).tenzi()
-    assert sitting(table).name(2) in table.seat(1).text.split("\n")[2]
+    assert state_of(table).name(2) in table.seat(1).text.split("\n")[2]
     assert "This seat sits out." in table.seat(3).text
-    assert sitting(table).joined == {1}
+    assert state_of(table).joined == {1}
 
 
 def test_a_heat_that_is_played_again_counts_once(table, tenzi_pi, tmp_path):
     as_host(table, hosting.add_people, ["Ann", "Bo", "Cy", "Di"])
     as_host(table, hosting.start_tournament, 2, 1)
-    first = sitting(table).party.heat.number
+    first = state_of(table).party.heat.number
     names = play_heat(table)
     as_host(table, hosting.play_again, first)
     assert play_heat(table) == names
-    assert sorted(sum(sitting(table).party.places[name]) for name in names) == [1, 1]
+    assert sorted(sum(state_of(table).party.places[name]) for name in names) == [1, 1]
     _, sheet, _ = tenzi_pi("history", "--csv", "--state-dir", tmp_path)
     stages = [row["stage"] for row in csv.DictReader(io.StringIO(sheet))]
     assert stages == ["played again"] * 2 + ["heat"] * 2
@@ -106,7 +106,7 @@ def test_a_name_is_chosen_with_two_buttons_and_takes_its_level_to_another_seat(t
             choose(table.seat(seat), entry, value)
         table.seat(seat).tenzi()
     table.restart(power_cut=True)
-    rules = sitting(table).rules
+    rules = state_of(table).rules
     assert [table.seat(seat).text.split("\n")[0] for seat in (1, 2)] == ["Red", "Bo"]
     assert (rules.levels, rules.head_start) == ({2: "pick"}, {2: 3})
 
@@ -116,7 +116,7 @@ def test_a_name_that_is_in_use_is_refused_with_advice(table, name):
     as_host(table, hosting.add_people, ["Ann"])
     with pytest.raises(InputError, match=f"{name} is taken. Add a letter of the surname"):
         as_host(table, hosting.add_people, ["Cy", name])
-    assert len(sitting(table).party.people) == 1
+    assert len(state_of(table).party.people) == 1
 
 
 def test_a_new_party_has_new_standings_and_deletes_nothing(table, tenzi_pi, tmp_path):
@@ -125,7 +125,7 @@ def test_a_new_party_has_new_standings_and_deletes_nothing(table, tenzi_pi, tmp_
     play_heat(table)
     as_host(table, hosting.new_party)
     table.restart(power_cut=True)
-    assert (sitting(table).party.number, sitting(table).party_score.rows) == (2, ())
+    assert (state_of(table).party.number, state_of(table).party_score.rows) == (2, ())
     assert "Ann" in tenzi_pi("history", "--state-dir", tmp_path)[1]
 
 

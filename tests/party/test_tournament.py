@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tenzi_pi.game.tournament import Tournament
+from tenzi_pi.party.tournament import Tournament
 
 
 def drawn(people, at_once, heats_each=3, seed=0):

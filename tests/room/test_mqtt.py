@@ -122,7 +122,7 @@ def test_each_reason_for_a_failure_is_logged_once(login, tmp_path, caplog, mocke
 def test_run_is_online_until_it_dies_or_has_sent_its_last_event(run, subscribe, login, stop):
     script = """
 from tenzi_pi.table import events, table
-table.Table.stop = lambda self, _: self.sitting.outbox.append(events.Champion(()))"""
+table.Table.stop = lambda self, _: self.state.outbox.append(events.Champion(()))"""
     room, box = subscribe("tenzi/#"), run(login, script)
     assert room.next().payload == b"online"
     assert any("ready" in line for line in box.stdout)

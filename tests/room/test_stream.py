@@ -12,8 +12,8 @@ from urllib.request import Request, urlopen
 import pytest
 
 from tenzi_pi.table.events import PublicEvent, RoundOver
-from tenzi_pi.web import server, stream
-from tenzi_pi.web.tabletop import Tabletop, tabletop_config
+from tenzi_pi.web import events, server
+from tenzi_pi.web.table.box import BrowserBox, browser_config
 from tests.room.helpers import place, play_a_match
 from tests.test_docs import block, read
 from tests.web.helpers import PATIENCE_S, eventually, get
@@ -21,7 +21,7 @@ from tests.web.helpers import PATIENCE_S, eventually, get
 
 @pytest.fixture
 def box():
-    with Tabletop(tabletop_config(0), None) as box:
+    with BrowserBox(browser_config(0), None) as box:
         box.url = box.serve() + "events"
         box.stream = box._server._stream
         assert box.stream.hear in box.daemon.listeners
@@ -77,12 +77,12 @@ def test_what_is_told_as_the_box_stops_still_arrives(box, follow):
 
 
 def test_a_quiet_stream_is_kept_alive(follow, monkeypatch):
-    monkeypatch.setattr(stream, "HEARTBEAT_S", 0.001)
+    monkeypatch.setattr(events, "HEARTBEAT_S", 0.001)
     assert next_block(follow()) == [": still here"]
 
 
 def test_a_stalled_follower_is_cut_off_and_the_others_miss_nothing(box, follow, monkeypatch):
-    monkeypatch.setattr(stream, "MAX_BEHIND", 2)
+    monkeypatch.setattr(events, "MAX_BEHIND", 2)
     _stalled, reader = follow(), follow()
     for _ in range(200):
         box.stream.hear(RoundOver("x" * 100_000, (), {}))
@@ -93,7 +93,7 @@ def test_a_stalled_follower_is_cut_off_and_the_others_miss_nothing(box, follow, 
 
 
 def test_a_crowd_is_turned_away_until_somebody_leaves(box, follow, monkeypatch):
-    monkeypatch.setattr(stream, "MAX_FOLLOWERS", 1)
+    monkeypatch.setattr(events, "MAX_FOLLOWERS", 1)
     first = follow()
     with pytest.raises(HTTPError, match="503"):
         follow()

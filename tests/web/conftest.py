@@ -15,8 +15,8 @@ from tenzi_pi.table.settings import Settings
 from tenzi_pi.units import SECOND
 from tenzi_pi.virtual.panels import emulate
 from tenzi_pi.virtual.pins import mock_factory
-from tenzi_pi.web.pages import Pages
-from tenzi_pi.web.tabletop import Tabletop, tabletop_config
+from tenzi_pi.web.launcher import Launcher
+from tenzi_pi.web.table.box import BrowserBox, browser_config
 from tests.web.browsers import Browser, ChromiumTab, FirefoxTab, launch_firefox
 from tests.web.helpers import PATIENCE_S, looping
 
@@ -31,8 +31,8 @@ def open_table(tmp_path, monkeypatch):
 
         def start(bots=0, port=0, **rules):
             settings = Settings(bots=bots, rules=Rules(**{"settle_ms": 50, **rules}))
-            box = Tabletop(replace(tabletop_config(port), settings=settings), tmp_path)
-            box.daemon.table.sitting.new_seed = lambda: 7
+            box = BrowserBox(replace(browser_config(port), settings=settings), tmp_path)
+            box.daemon.table.state.new_seed = lambda: 7
             box.url = box.serve()
             box.running = stack.enter_context(ExitStack())
             return box.running.enter_context(looping(box))
@@ -49,7 +49,7 @@ def open_box(tmp_path):
             where = ScoreboardConfig(enabled=True, port=0, names=names)
             config = replace(read_config(document), scoreboard=where)
             box = LiveBox(config, mock_factory(), emulate(config)[1].__getitem__, tmp_path)
-            box.url = f"http://127.0.0.1:{Pages(box).open().port}/"
+            box.url = f"http://127.0.0.1:{Launcher(box).open().port}/"
             return stack.enter_context(looping(box))
 
         yield start

@@ -10,8 +10,8 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from tenzi_pi.records.roundfile import parse_round
-from tenzi_pi.records.store import History, to_entry
+from tenzi_pi.storage.history import History, to_entry
+from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.virtual.simulation import replay_round
 
 PATIENCE_S = 30

@@ -9,16 +9,16 @@ from urllib.request import ProxyHandler, build_opener
 from tests.web.helpers import PATIENCE_S, state_where
 
 
-def sitting(box):
-    return box.daemon.table.sitting
+def state_of(box):
+    return box.daemon.table.state
 
 
 def guests_url(box, home=None):
-    return (home or box.url) + sitting(box).invitation.code
+    return (home or box.url) + state_of(box).invitation.code
 
 
 def hosts_url(box):
-    return box.url + sitting(box).invitation.host_code
+    return box.url + state_of(box).invitation.host_code
 
 
 def post(url, body):
@@ -40,7 +40,7 @@ def order(box, do, **details):
 async def phone(session, box, **hello):
     """Its socket, with the box's first answer as `answer`."""
     async with session.ws_connect(box.url + "phone") as socket:
-        await socket.send_json({"code": sitting(box).invitation.code, **hello})
+        await socket.send_json({"code": state_of(box).invitation.code, **hello})
         socket.answer = await socket.receive_json()
         yield socket
 

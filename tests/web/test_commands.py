@@ -7,8 +7,8 @@ from signal import SIGINT, SIGTERM
 
 import pytest
 
-from tenzi_pi.records.store import History
 from tenzi_pi.runtime.live import LiveBox
+from tenzi_pi.storage.history import History
 from tenzi_pi.virtual.panels import emulate
 from tenzi_pi.virtual.pins import mock_factory
 from tests.web.helpers import eventually, get, state_where, with_session

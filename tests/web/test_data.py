@@ -12,15 +12,15 @@ from aiohttp.test_utils import TestServer as LocalServer
 from tenzi_pi.config.schema import standard_config
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import modes
-from tenzi_pi.records.roundfile import parse_round
-from tenzi_pi.records.store import History, to_entry
+from tenzi_pi.storage.history import History, to_entry
+from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.box import VirtualBox
 from tenzi_pi.virtual.simulation import simulate_rounds
-from tenzi_pi.web import archive
-from tenzi_pi.web.board import Board
-from tenzi_pi.web.reel import reel
+from tenzi_pi.web.scoreboard import history
+from tenzi_pi.web.scoreboard.replay import replay
+from tenzi_pi.web.scoreboard.state import ScoreboardState
 from tests.web.helpers import CLOSE_ROUND, get, get_json, record, with_session
 
 HOUSE_ROUND = (Path(__file__).parents[1] / "rounds/house_pattern.toml").read_text()
@@ -28,7 +28,7 @@ HOUSE_ROUND = (Path(__file__).parents[1] / "rounds/house_pattern.toml").read_tex
 
 def test_the_board_gives_no_die_away_before_it_lands():
     box = VirtualBox(standard_config(3), pictures=False)
-    board = Board(box.daemon)
+    board = ScoreboardState(box.daemon)
     box.daemon.watchers.append(board.watch)
     box.play(parse_round(CLOSE_ROUND))
 
@@ -46,7 +46,7 @@ def test_the_board_gives_no_die_away_before_it_lands():
 
 def test_a_result_gives_way_when_somebody_new_sits_down():
     box = VirtualBox(standard_config(4))
-    board = Board(box.daemon)
+    board = ScoreboardState(box.daemon)
     box.daemon.watchers.append(board.watch)
     box.play(parse_round(CLOSE_ROUND))
     box.finish()
@@ -68,7 +68,7 @@ def test_a_reel_ends_as_its_round_did(tmp_path, mode, assist):
     history = History(tmp_path)
     history.add([to_entry(over.recorded)])
 
-    shown = reel(history.rounds()[0], parse_round(history.round_file(1)), str)
+    shown = replay(history.rounds()[0], parse_round(history.round_file(1)), str)
 
     for lane, seat in zip(shown["lanes"], over.round.result.seats, strict=True):
         assert (lane["place"], lane["call"]) == (seat.place, seat.time_ns)
@@ -95,7 +95,7 @@ def test_the_finish_is_what_decided_the_round(open_box, tmp_path, round_file, ve
 
 
 def test_history_comes_a_page_at_a_time_with_its_standings(open_box, tmp_path, monkeypatch):
-    monkeypatch.setattr(archive, "PAGE", 3)
+    monkeypatch.setattr(history, "PAGE", 3)
     record(tmp_path, *[CLOSE_ROUND] * 3, CLOSE_ROUND.replace("2.0004", "1.9"))
     url = open_box().url
 
@@ -134,10 +134,10 @@ def test_a_long_round_of_mashing_can_be_watched(open_box, tmp_path):
 
 def test_a_crowd_costs_one_replay_and_a_live_round_makes_the_next_one_wait(tmp_path, mocker):
     record(tmp_path, CLOSE_ROUND, CLOSE_ROUND)
-    replays = mocker.spy(archive, "reel")
-    store = archive.Archive(History(tmp_path), str, in_round=lambda: True)
-    mocker.patch.object(archive, "monotonic", side_effect=[0, 0, 1, 1, 1, 1, 1, 1])  # 1 s of work
-    rests = mocker.patch.object(archive, "asyncio", wraps=asyncio).sleep = mocker.AsyncMock()
+    replays = mocker.spy(history, "replay")
+    store = history.HistoryRoutes(History(tmp_path), str, in_round=lambda: True)
+    mocker.patch.object(history, "monotonic", side_effect=[0, 0, 1, 1, 1, 1, 1, 1])  # 1 s of work
+    rests = mocker.patch.object(history, "asyncio", wraps=asyncio).sleep = mocker.AsyncMock()
 
     async def visit(session):
         app = web.Application()
@@ -149,7 +149,7 @@ def test_a_crowd_costs_one_replay_and_a_live_round_makes_the_next_one_wait(tmp_p
     with_session(visit)
     store.close()
     assert replays.call_count == 2
-    assert [call.args[0] for call in rests.await_args_list] == [0, archive.REST_IN_ROUND]
+    assert [call.args[0] for call in rests.await_args_list] == [0, history.REST_IN_ROUND]
 
 
 def test_unreadable_history_is_explained_without_its_path(open_box, tmp_path):
@@ -177,7 +177,7 @@ def test_a_damaged_round_is_reported_and_the_rest_are_served(open_box, tmp_path)
 def test_a_reel_says_so_when_it_differs_from_the_stored_result(tmp_path):
     record(tmp_path, CLOSE_ROUND)
     (past,) = History(tmp_path).rounds()
-    assert reel(past, parse_round(CLOSE_ROUND), str)["disagreement"] is None
-    shown = reel(past, parse_round(CLOSE_ROUND.replace("2.0004", "1.9")), str)
+    assert replay(past, parse_round(CLOSE_ROUND), str)["disagreement"] is None
+    shown = replay(past, parse_round(CLOSE_ROUND.replace("2.0004", "1.9")), str)
     assert shown["verdict"].startswith("Red wins")
     assert "seat 2 1st" in shown["disagreement"]

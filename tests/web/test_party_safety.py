@@ -7,9 +7,9 @@ from time import monotonic_ns
 import pytest
 
 from tenzi_pi.config.class_list import MAX_BYTES
-from tenzi_pi.web.codes import WRONG_CODES, Codes
+from tenzi_pi.web.access.codes import WRONG_CODES, Codes
 from tests.web.helpers import close_code, eventually, get, state_where, with_session
-from tests.web.party import hosts_url, order, phone, post, refusal, screen, sitting, tap
+from tests.web.party import hosts_url, order, phone, post, refusal, screen, state_of, tap
 
 
 @pytest.fixture
@@ -18,7 +18,7 @@ def box(open_box):
 
 
 def names(box):
-    return [person.name for person in sitting(box).party.people.values()]
+    return [person.name for person in state_of(box).party.people.values()]
 
 
 def test_with_phones_off_no_route_takes_a_press_or_an_order(open_box):
@@ -36,7 +36,7 @@ def test_the_menu_switches_the_routes_on_and_off(open_box):
             return get(box.url + "BCDFG").status
 
     for phones, wanted in ((True, 200), (False, 404)):
-        box.loop.call(lambda phones=phones: sitting(box).choose({"phones": phones}))
+        box.loop.call(lambda phones=phones: state_of(box).choose({"phones": phones}))
         assert eventually(lambda wanted=wanted: status() == wanted)
 
 
@@ -45,7 +45,7 @@ def test_a_watcher_is_told_no_code(box):
         async with session.ws_connect(box.url + "live") as socket:
             return await socket.receive_str()
 
-    seen, invitation = with_session(watch), sitting(box).invitation
+    seen, invitation = with_session(watch), state_of(box).invitation
     assert invitation.code not in seen
     assert invitation.host_code not in seen + get(box.url + "invitation").text
     from_afar = {"X_Forwarded_For": "192.168.1.9"}
@@ -74,10 +74,10 @@ def test_wrong_codes_get_no_seat_and_soon_no_more_tries_but_a_seated_phone_comes
 
 
 def test_a_guests_code_opens_none_of_the_hosts_routes(box):
-    url = f"{box.url}{sitting(box).invitation.code}BCD"
+    url = f"{box.url}{state_of(box).invitation.code}BCD"
     assert {get(f"{url}/{path}").status for path in ("party", "results.csv")} == {403}
     assert post(f"{url}/party", {"do": "NewParty"})[0] == post(f"{url}/people", b"Eve")[0] == 403
-    assert (sitting(box).party.number, names(box)) == (1, [])
+    assert (state_of(box).party.number, names(box)) == (1, [])
 
 
 @pytest.mark.parametrize(
@@ -98,8 +98,8 @@ def test_a_guest_who_asks_for_more_is_cut_off(box, message):
             await close_code(socket)
 
     with_session(ask)
-    eventually(lambda: sitting(box).away == {9})
-    assert (sitting(box).joined, names(box), sitting(box).person(9).head_start) == (
+    eventually(lambda: state_of(box).away == {9})
+    assert (state_of(box).joined, names(box), state_of(box).person(9).head_start) == (
         set(),
         ["Eve"],
         0,
@@ -117,7 +117,7 @@ def test_a_guest_sets_only_their_own_name_and_level(box):
 
     taken, strange, fine = with_session(change)
     assert ("is taken" in taken, "ordinary characters" in strange, fine) == (True, True, "")
-    people = sitting(box).party.people.values()
+    people = state_of(box).party.people.values()
     assert [(one.name, one.level) for one in people] == [("Ann", None), ("Cy", "sharp")]
 
 
@@ -138,9 +138,9 @@ def test_a_removed_guest_stays_out_and_a_new_party_has_new_codes(box):
             order(box, "NewParty")
             return [*said, await refusal(bo)]
 
-    old_host, old_code = hosts_url(box), sitting(box).invitation.code
+    old_host, old_code = hosts_url(box), state_of(box).invitation.code
     assert with_session(remove) == ["You are no longer in this party."] * 3
-    assert (get(old_host + "/party").status, sitting(box).invitation.code == old_code) == (
+    assert (get(old_host + "/party").status, state_of(box).invitation.code == old_code) == (
         403,
         False,
     )
@@ -171,7 +171,7 @@ def test_a_flooding_phone_is_cut_off_and_the_others_play_on(box):
                 for _ in range(2000):
                     await tap(eve, "roll")
             await close_code(eve)
-            eventually(lambda: sitting(box).away)
+            eventually(lambda: state_of(box).away)
             await tap(ann, "tenzi")
             return await screen(ann, lambda shown: shown["in_round"])
 

@@ -5,7 +5,7 @@ import pytest
 from tenzi_pi.table import countdown
 from tenzi_pi.units import MS
 from tests.web.helpers import eventually, get
-from tests.web.party import guests_url, hosts_url, order, sitting
+from tests.web.party import guests_url, hosts_url, order, state_of
 from tests.web.proxy import Proxy
 from tests.web.test_both_browsers import shows
 
@@ -49,7 +49,7 @@ def box(open_box, monkeypatch):
     box = open_box(
         table={"phones": True}, seat=[{}, {}], rules={"sides": 3, "settle_ms": SETTLE_MS}
     )
-    sitting(box).new_seed = lambda: 7
+    state_of(box).new_seed = lambda: 7
     return box
 
 
@@ -137,5 +137,5 @@ def test_the_host_loads_a_class_sets_the_game_and_starts_a_tournament(box, brows
 
     shows(tab, "#now", "Heat 1 of")
     shows(board, "#headline", "Heat 1 of")
-    assert sitting(box).party.people[1].head_start == 4
+    assert state_of(box).party.people[1].head_start == 4
     assert "1st,'=1+1," in get(tab.run("results.href")).text

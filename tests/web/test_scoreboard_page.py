@@ -5,10 +5,10 @@ from time import monotonic_ns
 import pytest
 from playwright.sync_api import expect
 
-from tenzi_pi.records.roundfile import load_round
+from tenzi_pi.storage.roundfile import load_round
 from tenzi_pi.units import MS
 from tenzi_pi.virtual.simulation import replay_round
-from tenzi_pi.web.archive import PAGE
+from tenzi_pi.web.scoreboard.history import PAGE
 from tests.web.helpers import CLOSE_ROUND, eventually, record
 
 MARKUP = "<b>x</b>"

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tenzi_pi.outputs.sound import Cue
-from tenzi_pi.screens.bitmap import to_image
-from tenzi_pi.screens.render import render
 from tenzi_pi.table.playing import Playing
+from tenzi_pi.ui.screens.bitmap import to_image
+from tenzi_pi.ui.screens.render import render
 from tenzi_pi.units import MS
 from tests.web.helpers import eventually
 
@@ -190,7 +190,7 @@ def test_all_eight_seats_join_by_the_keys_printed_on_them(open_table, sit):
         key = page.locator(f"#seat-{seat} [data-button=roll] kbd").inner_text()
         page.keyboard.press({"←": "ArrowLeft"}.get(key, key.lower()))
         expect(page.locator(f"#stage #seat-{seat}")).to_be_visible()
-    eventually(lambda: box.daemon.table.sitting.joined == set(range(1, 9)))
+    eventually(lambda: box.daemon.table.state.joined == set(range(1, 9)))
 
 
 def test_a_focused_button_works_with_enter_and_escape_opens_the_menu(open_table, sit):

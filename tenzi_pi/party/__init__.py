@@ -1,0 +1,1 @@
+"""People, seats and results, and the commands that alone change them. It is pure."""

@@ -1,0 +1,91 @@
+"""Proportional text from bitmap fonts that cover Latin, Greek and Cyrillic."""
+
+import unicodedata
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+from PIL import Image, ImageDraw, ImageFont
+
+from tenzi_pi.text import is_joiner
+from tenzi_pi.ui.screens import sprites
+from tenzi_pi.ui.screens.bitmap import HEIGHT, at, from_image, width
+
+
+class Font(NamedTuple):
+    file: str
+    size: int
+    scale: int = 1
+
+
+SMALL = Font("5x8", 8)
+BODY = Font("6x10", 10)
+BOLD = Font("7x13B", 13)
+BIG = Font("7x13B", 13, scale=2)
+
+_NO_SUCH_CHARACTER = "\uffff"
+
+
+@lru_cache(maxsize=256)
+def write(text: str, font: Font) -> int:
+    line = x = 0
+    for character in text:
+        glyph, advance = _glyph(character, font)
+        line |= at(glyph, x, 0)
+        x += advance
+    return line
+
+
+def fit(text: str, font: Font, room: int) -> int:
+    """The text, cut short with an ellipsis if it is wider than `room`."""
+    line = write(text, font)
+    while width(line) > room and text:
+        text = text[:-1]
+        line = write(text.rstrip() + "…", font)
+    return line
+
+
+def wrap(text: str, font: Font, room: int) -> list[str]:
+    lines = [""]
+    for word in text.replace("+", "+\0").replace(" ", " \0").split("\0"):
+        if lines[-1] and width(write((lines[-1] + word).rstrip(), font)) > room:
+            lines.append("")
+        lines[-1] += word
+    return [line.rstrip() for line in lines]
+
+
+@lru_cache(maxsize=1024)
+def _glyph(character: str, font: Font) -> tuple[int, int]:
+    """A character's pixels, and how far it moves the pen."""
+    if character == " ":
+        return 0, 3 * font.scale
+    if is_joiner(character):
+        return 0, 0
+    if symbol := sprites.SYMBOLS.get(character):
+        return at(symbol, 0, (font.size - 7) // 2), width(symbol) + 1
+    if character in ".:" and font in (SMALL, BODY):  # these fonts draw a dot as a plus sign
+        baseline = 7 if font == BODY else 6
+        return at(1, 0, baseline) | at(character == ":", 0, baseline - 3), 2
+    pixels = _pixels(character, font)
+    if pixels == _pixels(_NO_SUCH_CHARACTER, font):
+        plain = unicodedata.normalize("NFKD", character)[0]
+        return _glyph(plain if plain != character else "?", font)
+    # Digits keep one width, so that a changing number moves nothing beside it.
+    if character.isdigit():
+        return pixels, width(_pixels("0", font)) + font.scale
+    blank_columns = ((pixels & -pixels).bit_length() - 1) // HEIGHT if pixels else 0
+    pixels >>= blank_columns * HEIGHT
+    return pixels, width(pixels) + font.scale
+
+
+@lru_cache(maxsize=16)
+def _pixels(character: str, font: Font) -> int:
+    image = Image.new("1", (8, font.size))
+    ImageDraw.Draw(image).text((0, 0), character, font=_load(font.file, font.size), fill=1)
+    return from_image(image.resize((8 * font.scale, font.size * font.scale)))
+
+
+@cache
+def _load(file: str, size: int) -> ImageFont.FreeTypeFont:
+    path = Path(__file__).with_name("fonts") / f"{file}.pcf.gz"
+    return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)

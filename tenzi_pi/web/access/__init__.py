@@ -1,0 +1,1 @@
+"""Who may use the web server: its names, a party's codes, and limits on their use."""

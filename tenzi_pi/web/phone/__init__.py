@@ -1,0 +1,1 @@
+"""The page that makes a guest's phone a seat, and its socket."""

@@ -1,0 +1,186 @@
+"""A guest's socket: it gets a seat by the party's code, and can press that seat's buttons alone."""
+
+import asyncio
+from contextlib import suppress
+from time import monotonic_ns
+from typing import Annotated, Literal
+
+import msgspec
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from tenzi_pi.config import reader
+from tenzi_pi.errors import InputError
+from tenzi_pi.game.rules import Level
+from tenzi_pi.inputs.phone import Phone
+from tenzi_pi.runtime.phones import Phones, Screen
+from tenzi_pi.table import hosting
+from tenzi_pi.text import MAX_NAME
+from tenzi_pi.units import MS, SECOND
+from tenzi_pi.web.access.codes import Allowance, Allowances
+from tenzi_pi.web.access.party import PartyAccess
+from tenzi_pi.web.phone.screen import describe
+from tenzi_pi.web.scoreboard.state import Json
+
+MAX_MESSAGE_BYTES = 512
+MESSAGES_A_SECOND = 60  # two thumbs and the reports make about 50
+SILENT_S = 10
+_CHANGE_COSTS = 30  # messages, since a new name or level is written to the disk
+
+Milliseconds = Annotated[float, msgspec.Meta(ge=0, le=1e13)]
+
+
+class _Hello(msgspec.Struct, forbid_unknown_fields=True):
+    code: str = ""
+    name: str = ""
+    token: str = ""
+
+
+class _Message(msgspec.Struct, forbid_unknown_fields=True):
+    ping: Milliseconds | None = None
+    at: Milliseconds | None = None  # with no button, everything up to then has been sent
+    button: Literal["roll", "tenzi"] | None = None
+    down: bool = True
+    name: str | None = None
+    level: Level | None = None
+
+
+def person_name(typed: str) -> str:
+    try:
+        return reader.name(typed, "name")
+    except InputError:
+        raise InputError(f"A name has 1 to {MAX_NAME} ordinary characters.") from None
+
+
+class Guests:
+    def __init__(self, access: PartyAccess) -> None:
+        self.followers: set[asyncio.Transport] = set()
+        self.phones = Phones(access.box.daemon)
+        self._access, self._state = access, access.table.state
+        self._arrivals = Allowances(100, SECOND // 2)
+
+    async def serve(self, request: web.Request) -> web.StreamResponse:
+        transport = request.transport
+        if transport is None or not self._arrivals.of(request.remote or "").spend(monotonic_ns()):
+            raise web.HTTPTooManyRequests(text="Too many connections. Wait a moment.")
+        socket = web.WebSocketResponse(
+            compress=False, max_msg_size=MAX_MESSAGE_BYTES, receive_timeout=SILENT_S, timeout=1
+        )
+        await socket.prepare(request)
+        phone, screens = Phone(), _Newest()
+        sender = None
+        try:
+            hello = msgspec.json.decode(await _text(socket), type=_Hello)
+            token = await self._let_in(request, hello, phone, screens)
+            self.followers.add(transport)
+            await _send(socket, {"token": token})
+            sender = asyncio.create_task(_show(socket, screens))
+            await self._listen(socket, phone)
+        except InputError as error:
+            await _refuse(socket, str(error))
+        except (msgspec.DecodeError, TimeoutError, ConnectionError):
+            pass
+        finally:
+            self._access.box.loop.call(lambda: self.phones.disconnect(phone, monotonic_ns()))
+            self.followers.discard(transport)
+            if sender:
+                sender.cancel()
+            transport.abort()  # closing politely would wait for ever on a frozen phone
+        return socket
+
+    async def _let_in(
+        self, request: web.Request, hello: _Hello, phone: Phone, screens: "_Newest"
+    ) -> str:
+        access, state, party = self._access, self._state, self._access.party
+        if not (ticket := access.codes.ticket(party, hello.token)):
+            access.require(request, hello.code, access.codes.guest(party))
+
+        def seat_them() -> str:
+            busy, people = access.table.phase.playing, state.party.people
+            known = [number for number, one in people.items() if one.ticket == ticket]
+            if party != access.party or (hello.token and not known):
+                raise InputError("You are no longer in this party.")
+            if known:
+                seat = hosting.take_back(state, known[0], busy)
+            else:
+                seat = hosting.admit(state, person_name(hello.name), busy)
+            self.phones.connect(phone, seat, screens.put, monotonic_ns())
+            return access.codes.token(party, people[state.guests[seat]].ticket)
+
+        return await access.on_loop(seat_them)
+
+    async def _listen(self, socket: web.WebSocketResponse, phone: Phone) -> None:
+        allowance = Allowance(SILENT_S * MESSAGES_A_SECOND // 2, SECOND // MESSAGES_A_SECOND)
+        while True:
+            message = msgspec.json.decode(await _text(socket), type=_Message)
+            now, changes = monotonic_ns(), message.name is not None or message.level
+            if not allowance.spend(now, _CHANGE_COSTS if changes else 1):
+                return
+            if message.ping is not None:
+                await _send(socket, {"pong": message.ping, "now": now / MS})
+            elif message.at is not None and message.button:
+                phone.press(round(message.at * MS), message.button, message.down, now)
+                if not self.phones.keeps_time:
+                    self._access.box.loop.wake()
+            elif message.at is not None:
+                phone.report(round(message.at * MS), now)
+            elif changes:
+                await _send(socket, {"problem": await self._change(phone, message)})
+
+    async def _change(self, phone: Phone, message: _Message) -> str:
+        state = self._state
+
+        def change() -> None:
+            if self.phones.is_connected(phone) and (number := state.guests.get(phone.seat)):
+                person = state.party.people[number]
+                if message.name is not None:
+                    hosting.rename(state, number, person_name(message.name))
+                person.level = message.level or person.level
+                self._access.table.rearrange(monotonic_ns())
+
+        try:
+            await self._access.on_loop(change)
+        except InputError as error:
+            return str(error)
+        return ""
+
+
+class _Newest:
+    """Only the newest screen is kept, so a slow phone skips some and queues nothing."""
+
+    def __init__(self) -> None:
+        self._loop, self._ready = asyncio.get_running_loop(), asyncio.Event()
+
+    def put(self, screen: Screen | str) -> None:
+        """On the game loop."""
+        self._screen = screen
+        with suppress(RuntimeError):  # the server has just closed
+            self._loop.call_soon_threadsafe(self._ready.set)
+
+    async def get(self) -> Screen | str:
+        await self._ready.wait()
+        self._ready.clear()
+        return self._screen
+
+
+async def _show(socket: web.WebSocketResponse, screens: _Newest) -> None:
+    with suppress(ConnectionError):
+        while not isinstance(screen := await screens.get(), str):
+            await _send(socket, describe(screen))
+        await _refuse(socket, screen)
+
+
+async def _text(socket: web.WebSocketResponse) -> str:
+    message = await socket.receive()
+    if message.type is not WSMsgType.TEXT:
+        raise ConnectionError
+    return str(message.data)
+
+
+async def _send(socket: web.WebSocketResponse, message: Json) -> None:
+    await socket.send_frame(msgspec.json.encode(message), WSMsgType.TEXT)
+
+
+async def _refuse(socket: web.WebSocketResponse, why: str) -> None:
+    with suppress(ConnectionError):
+        await _send(socket, {"refused": why})
+        await socket.close(code=WSCloseCode.POLICY_VIOLATION)

@@ -1,0 +1,46 @@
+"""A phone's screen, as JSON values. Times are milliseconds by the box's clock."""
+
+from tenzi_pi.outputs.sound import Cue
+from tenzi_pi.runtime.phones import Screen
+from tenzi_pi.table.view import Card, Frame, Play
+from tenzi_pi.units import MS
+from tenzi_pi.web.scoreboard.state import Json
+
+
+def describe(screen: Screen) -> Json:
+    return screen._asdict() | {"frames": [_frame(frame) for frame in screen.frames]}
+
+
+def _frame(frame: Frame) -> Json:
+    view = frame.view
+    if isinstance(view, Card):
+        cue = Cue.WIN if view.trophy else Cue[frame.cue] if frame.cue else None
+    else:
+        cue = Cue.FALSE_CALL if view.sight.locked else None
+    shown = {"card": _card(view)} if isinstance(view, Card) else {"hand": _hand(view)}
+    return {"at": frame.at / MS, "throws": frame.throws, "notes": cue and cue.value, **shown}
+
+
+def _card(card: Card) -> Json:
+    words = {"title": card.title, "badge": card.badge, "big": card.big, "lines": card.lines}
+    return words | {"roll": card.roll, "tenzi": card.tenzi, "trophy": card.trophy}
+
+
+def _hand(play: Play) -> Json:
+    sight = play.sight
+    return {
+        "faces": sight.faces,
+        "kept": sight.kept,
+        "gone": sight.kept[: sight.gone],
+        "offered": sight.offered,
+        "toppled": sight.toppled,
+        "picture": play.picture,
+        "numerals": play.numerals,
+        "tumbling": sight.tumbling,
+        "ready": sight.complete and not (sight.waiting or sight.locked),
+        "rolls": play.rolls,
+        "title": play.name,
+        "badge": " ".join(filter(None, (play.tag, play.corner, play.progress))),
+        "alert": play.alert,
+        "lines": list(dict.fromkeys((play.hint, play.advice))),
+    }

@@ -1,0 +1,1 @@
+"""The scoreboard's page, with the live table and past rounds that it shows."""

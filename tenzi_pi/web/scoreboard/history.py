@@ -1,0 +1,158 @@
+"""Serves history, at a pace that a live round does not notice."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from time import monotonic
+
+import msgspec
+from aiohttp import web
+
+from tenzi_pi.errors import BoxError, InputError
+from tenzi_pi.game.result import ordinal
+from tenzi_pi.storage.history import History
+from tenzi_pi.storage.roundfile import parse_round
+from tenzi_pi.storage.rounds import PastRound, label, standings
+from tenzi_pi.web.scoreboard.replay import replay
+from tenzi_pi.web.scoreboard.state import Json, placing
+
+PAGE = 50
+REST_IN_ROUND = 19  # times as long as the work took, which leaves a live round 95% of the time
+_JSON = {"Content-Type": "application/json"}
+_KEPT_ANSWERS = 4
+_PIECE_BYTES = 8192
+_NEWEST = 10**18
+
+_Reader = Callable[[int], bytes]
+
+
+async def _trickle(
+    request: web.Request, body: bytes, headers: dict[str, str]
+) -> web.StreamResponse:
+    """A piece at a time, so that each slow browser costs a piece and not a copy of the body."""
+    response = web.StreamResponse(headers=headers)
+    response.content_length = len(body)
+    writer = await response.prepare(request)
+    if writer and request.transport and request.method != "HEAD":
+        request.transport.set_write_buffer_limits(0)
+        for start in range(0, len(body), _PIECE_BYTES):
+            await response.write(body[start : start + _PIECE_BYTES])
+            await writer.drain()
+    return response
+
+
+class HistoryRoutes:
+    def __init__(
+        self, history: History | None, colour: Callable[[int], str], in_round: Callable[[], bool]
+    ) -> None:
+        self.saves = 0
+        self._history, self._colour, self._in_round = history, colour, in_round
+        self._worker = ThreadPoolExecutor(1, "history")
+        self._turn = asyncio.Lock()
+        self._rests_until = 0.0
+        self._answers: dict[tuple[_Reader, int, int], bytes] = {}
+
+    def routes(self) -> list[web.RouteDef]:
+        return [
+            web.get("/rounds", self._get_page),
+            web.get("/rounds/{number:[0-9]{1,18}}", self._get_replay),
+            web.get("/rounds/{number:[0-9]{1,18}}.toml", self._get_file),
+        ]
+
+    def close(self) -> None:
+        self._worker.shutdown(cancel_futures=True)
+
+    async def _get_page(self, request: web.Request) -> web.StreamResponse:
+        before = request.query.get("before", str(_NEWEST))
+        if not (before.isdecimal() and len(before) < 20 and int(before) <= _NEWEST):
+            raise web.HTTPBadRequest(text="before must be the number of a round.")
+        return await _trickle(request, await self._fetch(self._page, int(before)), _JSON)
+
+    async def _get_replay(self, request: web.Request) -> web.StreamResponse:
+        body = await self._fetch(self._replay, int(request.match_info["number"]))
+        return await _trickle(request, body, _JSON)
+
+    async def _get_file(self, request: web.Request) -> web.StreamResponse:
+        number = int(request.match_info["number"])
+        headers = {
+            "Content-Type": "application/toml",
+            "Content-Disposition": f'attachment; filename="round-{number}.toml"',
+        }
+        return await _trickle(request, await self._fetch(self._file, number), headers)
+
+    async def _fetch(self, read: _Reader, number: int) -> bytes:
+        """Every scoreboard asks the same two things when a round ends, so answers are kept."""
+        key = (read, number, self.saves)
+        if key not in self._answers:
+            async with self._turn:
+                if key not in self._answers:
+                    self._answers[key] = await self._work(read, number)
+                    if len(self._answers) > _KEPT_ANSWERS:
+                        del self._answers[next(iter(self._answers))]
+        return self._answers[key]
+
+    async def _work(self, read: _Reader, number: int) -> bytes:
+        if self._in_round():
+            await asyncio.sleep(self._rests_until - monotonic())
+        began = monotonic()
+        try:
+            return await asyncio.wrap_future(self._worker.submit(read, number))
+        except BoxError as error:
+            text = "History cannot be read; `tenzi-pi doctor` on the box says why."
+            raise web.HTTPServiceUnavailable(text=text) from error
+        finally:
+            self._rests_until = monotonic() + REST_IN_ROUND * (monotonic() - began)
+
+    def _page(self, before: int) -> bytes:
+        rounds, damaged = self._newest(PAGE, before - 1)
+        oldest = min([*(past.number for past in rounds), *damaged], default=0)
+        page = {
+            "rounds": [self._summary(past) for past in rounds],
+            "damaged": damaged,
+            "standings": self._standings(rounds),
+            "oldest": oldest,
+            "more": any(self._newest(1, oldest - 1)),
+        }
+        return msgspec.json.encode(page)
+
+    def _replay(self, number: int) -> bytes:
+        text = self._file(number).decode()
+        for past in self._newest(1, number)[0]:
+            return msgspec.json.encode(replay(past, parse_round(text), self._colour))
+        raise web.HTTPNotFound(text=f"Round {number} is damaged.")
+
+    def _file(self, number: int) -> bytes:
+        with suppress(InputError):
+            if self._history:
+                return self._history.round_file(number).encode()
+        if any(past.number == number for past in self._newest(1, number)[0]):
+            raise web.HTTPNotFound(text=f"History has kept only the result of round {number}.")
+        raise web.HTTPNotFound(text=f"History has no round {number}.")
+
+    def _newest(self, count: int, up_to: int) -> tuple[list[PastRound], list[int]]:
+        """Newest first, and the numbers of those among them that are damaged."""
+        damaged: list[int] = []
+        if not self._history:
+            return [], damaged
+        rounds = self._history.rounds(count, up_to, lambda number, _: damaged.append(number))
+        return rounds[::-1], damaged
+
+    def _summary(self, past: PastRound) -> Json:
+        winners = [
+            self._who(seat.seat, past.players[seat.seat].name) | placing(1, seat.time_ns)
+            for seat in past.seats
+            if seat.place == 1
+        ]
+        return {"round": past.number, "title": past.title, "winners": winners}
+
+    def _standings(self, rounds: list[PastRound]) -> list[Json]:
+        seats = {who: seat for past in reversed(rounds) for seat, who in past.players.items()}
+        rows = standings(rounds)
+        return [
+            self._who(seats[who], label(who, rows)) | {"rank": ordinal(rank), "wins": places[1]}
+            for rank, who, places in rows
+        ]
+
+    def _who(self, seat: int, name: str) -> Json:
+        return {"seat": seat, "name": name, "colour": self._colour(seat)}

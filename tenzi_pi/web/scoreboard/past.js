@@ -1,0 +1,82 @@
+// What the scoreboard knows of history: the list of rounds, and the replay of one of them.
+
+const RETRY_MS = 2000;
+const NOTHING = { rounds: [], damaged: [], standings: [], more: false, covers: 0 };
+
+export let list = NOTHING;
+export let replay = null; // a past round, or {round, problem} if history does not have it
+let wanted = null; // the round whose replay is on its way
+let era = 0; // so that an answer that has been overtaken is dropped
+let onChange;
+
+class Refusal extends Error {}
+
+async function get(path) {
+  const response = await fetch(path);
+  if (!response.ok) throw new (response.status === 404 ? Refusal : Error)(await response.text());
+  return response.json();
+}
+
+/** Asks until there is an answer or a refusal. Gives null once the question is out of date. */
+async function insist(path, current, onFailure = () => {}) {
+  while (current()) {
+    try {
+      const answer = await get(path);
+      return current() ? answer : null;
+    } catch (error) {
+      if (error instanceof Refusal) return { problem: error.message };
+      onFailure(error instanceof TypeError ? "Looking for past rounds…" : error.message);
+      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    }
+  }
+  return null;
+}
+
+export function watchHistory(callback) {
+  onChange = callback;
+}
+
+/** A box that was away may have restarted onto another history. */
+export function forget() {
+  [list, replay, wanted] = [NOTHING, null, null];
+  era++;
+}
+
+/** The newest page. Older ones that were loaded stay, as long as they join on to it. */
+export async function refresh() {
+  const mine = ++era;
+  const page = await insist("rounds", () => mine === era, (problem) => {
+    list = { ...list, problem };
+    onChange();
+  });
+  if (!page) return;
+  const joins = list.rounds[0]?.round >= page.oldest - 1 && list.oldest < page.oldest;
+  const older = (round) => joins && round < page.oldest;
+  list = {
+    ...page,
+    ...(joins ? { oldest: list.oldest, more: list.more } : {}),
+    rounds: [...page.rounds, ...list.rounds.filter(({ round }) => older(round))],
+    damaged: [...page.damaged, ...list.damaged.filter(older)],
+    covers: page.more ? page.rounds.length : 0,
+  };
+  wanted = null; // a round is saved again at each place, so its replay can grow
+  onChange();
+}
+
+export async function loadOlder() {
+  const { oldest } = list;
+  const page = await insist(`rounds?before=${oldest}`, () => list.oldest === oldest);
+  if (!page || list.oldest !== oldest) return;
+  const [rounds, damaged] = [[...list.rounds, ...page.rounds], [...list.damaged, ...page.damaged]];
+  list = { ...list, rounds, damaged, oldest: page.oldest, more: page.more };
+  onChange();
+}
+
+export async function want(round) {
+  if (!round || wanted?.round === round) return;
+  const mine = (wanted = { round });
+  const found = await insist(`rounds/${round}`, () => wanted === mine);
+  if (!found || wanted !== mine) return;
+  replay = { round, ...found };
+  onChange();
+}

@@ -1,0 +1,86 @@
+"""A past round, played again from its file, for the photo finish and for watching."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+from tenzi_pi.game.hand import Hand
+from tenzi_pi.game.result import Result
+from tenzi_pi.game.round import Round
+from tenzi_pi.storage.roundfile import Script
+from tenzi_pi.storage.rounds import PastRound
+from tenzi_pi.table.snapshot import Dice
+from tenzi_pi.table.words import verdict
+from tenzi_pi.units import span
+from tenzi_pi.web.scoreboard.state import Json, dice, digits_to_tell, placing
+
+
+def replay(past: PastRound, script: Script, colour: Callable[[int], str]) -> Json:
+    """Times are nanoseconds after Go."""
+    from tenzi_pi.virtual.simulation import disagreement, replay_round
+
+    round_ = replay_round(script).round
+    stories, levels = _stories(round_), round_.plan.levels
+    digits = digits_to_tell(round_.times.values())
+    beaten = {press.seat: press.at for press in reversed(round_.near_misses())}
+    return {
+        "round": past.number,
+        "title": past.title,
+        "numerals": round_.plan.sides > 6,
+        "verdict": verdict(round_),
+        "disagreement": disagreement(Result(modes=[], seats=past.seats), round_.result),
+        "length": _length(round_),
+        "finish": _finish(round_),
+        "lanes": [
+            {"seat": seat, "name": name, "colour": colour(seat), "level": levels[seat]}
+            | placing(round_.places.get(seat), round_.times.get(seat), digits)
+            | stories[seat]
+            | {"call": round_.times.get(seat), "beaten": beaten.get(seat)}
+            for seat, name in round_.names.items()
+        ],
+    }
+
+
+def _length(round_: Round) -> int:
+    """To the last thing that happened, or to the time limit if that is what ended it."""
+    timeline = round_.timeline
+    if timeline.ends_at == round_.plan.time_limit:
+        return timeline.ends_at
+    return max(strand.moments[-1].at for strand in timeline.strands)
+
+
+def _finish(round_: Round) -> Json | None:
+    """The stretch of time that decided the round: a dead heat's spread, or the margin."""
+    won = [time for seat, time in round_.times.items() if round_.places[seat] == 1]
+    if not won:
+        return None
+    gap = max(won) - min(won) if round_.is_dead_heat(1) else round_.margin
+    return {"at": min(won), "gap": gap, "label": "" if gap is None else span(gap)}
+
+
+def _stories(round_: Round) -> dict[int, Json]:
+    """Each seat's moves."""
+    stories: dict[int, Json] = {}
+    for strand in round_.timeline.strands:
+        stories |= {
+            seat: {"steps": [_step(0, hand)], "throws": [0], "false_calls": [], "landing": None}
+            for seat, hand in strand.moments[0].hands.items()
+        }
+        for before, after in pairwise(strand.moments):
+            for seat, hand in after.hands.items():
+                if hand is not before.hands[seat]:
+                    _note(stories[seat], after.at, before.hands[seat], hand)
+    return stories
+
+
+def _step(at: int, hand: Hand) -> Json:
+    return {"at": at} | dice(Dice.of(hand))
+
+
+def _note(story: Json, at: int, old: Hand, new: Hand) -> None:
+    story["steps"].append(_step(at, new))
+    if new.rolls > old.rolls:
+        story["throws"].append(at)
+    if new.false_calls != old.false_calls:  # holding TENZI to switch takes one back
+        story["false_calls"] = [*story["false_calls"], at][: new.false_calls]
+    if old.flying and not new.flying:
+        story["landing"] = at

@@ -1,0 +1,1 @@
+"""The page of `tenzi-pi play`, and the emulated box behind it."""

@@ -1,0 +1,97 @@
+"""A whole box on emulated panels, with a browser for its fingers and eyes."""
+
+from pathlib import Path
+from time import monotonic_ns
+
+from aiohttp import web
+from msgspec.structs import replace
+
+from tenzi_pi.config.schema import Config, ScoreboardConfig, standard_config
+from tenzi_pi.inputs.browser import BrowserButtons, Fingers
+from tenzi_pi.outputs.sound import Cue, sounding
+from tenzi_pi.runtime.live import LiveBox
+from tenzi_pi.table.settings import WIRED_SEATS, Settings
+from tenzi_pi.virtual.panels import emulate
+from tenzi_pi.web.access.origin import is_loopback
+from tenzi_pi.web.feed import Feed
+from tenzi_pi.web.launcher import Launcher
+from tenzi_pi.web.scoreboard.state import Json
+from tenzi_pi.web.server import Server
+
+BOTS = 3
+PERIOD_S = 0.012  # a little quicker than a screen refreshes
+
+
+def browser_config(port: int, own: Config | None = None, party: bool = False) -> Config:
+    """Eight seats, with the names, colours, rules and challenges of the user's own config."""
+    standard = standard_config(WIRED_SEATS)
+    own = own or standard
+    taken = {seat.name for seat in own.seats.values()}
+    seats = {}
+    for number, seat in standard.seats.items():
+        theirs = own.seats.get(number)
+        spare_name = f"Seat {number}" if seat.name in taken else seat.name
+        name, colour = (theirs.name, theirs.colour) if theirs else (spare_name, seat.colour)
+        seats[number] = replace(seat, name=name, colour=colour)
+    return replace(
+        standard,
+        seats=seats,
+        settings=Settings(rules=own.settings.rules, bots=BOTS, phones=party),
+        challenges=own.challenges,
+        scoreboard=ScoreboardConfig(enabled=True, host="127.0.0.1", port=port),
+    )
+
+
+class BrowserBox(LiveBox):
+    """A box whose wired seats take their presses from a browser. It has no pins."""
+
+    def __init__(self, config: Config, state_dir: Path | None) -> None:
+        self.panels, wires = emulate(config)
+        self.buttons = BrowserButtons(config.seats.keys(), lambda: self.loop.wake())
+        super().__init__(config, None, wires.__getitem__, state_dir, [self.buttons])
+        state = self.daemon.table.state
+        state.can_power_off, state.bots_make_way = False, True
+        self._sound: tuple[int, tuple[tuple[int, int], ...]] = (0, ())
+        self._feed = feed = Feed(self._describe, PERIOD_S)
+        if config.settings.phones:  # whatever the menu once chose
+            state.settings = replace(state.settings, phones=True)
+        self.daemon.listeners.append(sounding(state, self._sound_out))
+        for wire in wires.values():
+            wire.on_write = lambda _panel, _bytes: feed.changed()
+
+    def serve(self) -> str:
+        """Returns the table's URL."""
+        Launcher(self, self._fit).open("stop what is using it, or give another --port")
+        return f"http://127.0.0.1:{self._server.port}/"
+
+    def _fit(self, server: Server) -> None:
+        self._server, server.table_page = server, "table.html"
+        server.routes.append(web.get("/table", self._play))
+        server.crowds.append(self._feed.followers)
+        server.scoreboard.on_change.append(self._feed.changed)
+
+    async def _play(self, request: web.Request) -> web.StreamResponse:
+        if not is_loopback(request.remote):
+            raise web.HTTPForbidden(text="The table's buttons are for the machine that it runs on.")
+        fingers = Fingers(self.buttons, monotonic_ns)
+        try:
+            return await self._feed.serve(request, fingers.hear)
+        finally:
+            fingers.let_go()
+
+    def _sound_out(self, cue: Cue) -> None:
+        self._sound = (self._sound[0] + 1, cue.value)
+
+    def _describe(self) -> Json:
+        looks, (cues, notes) = self.daemon.looks, self._sound
+        seats = [
+            {
+                "seat": number,
+                "name": self.daemon.table.state.name(number),
+                "colour": self._server.scoreboard.colour(number),
+                "led": number in looks and looks[number].led,
+                "pixels": panel.image.tobytes(),  # base64 in JSON: by rows, high bit leftmost
+            }
+            for number, panel in self.panels.items()
+        ]
+        return self._server.scoreboard.describe() | {"seats": seats, "cues": cues, "notes": notes}

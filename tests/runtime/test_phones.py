@@ -1,0 +1,157 @@
+"""Phones beside wired seats, over slow and broken links, on the virtual clock."""
+
+import pytest
+from msgspec.structs import replace
+
+from benchmarks.hall import Hall, Page, play_along
+from benchmarks.phones import judged_time, wrong_winners
+from tenzi_pi.config.schema import standard_config
+from tenzi_pi.errors import InputError
+from tenzi_pi.game.rules import LEVELS, Rules
+from tenzi_pi.game.twist import modes
+from tenzi_pi.storage.export import write_round
+from tenzi_pi.storage.roundfile import parse_round
+from tenzi_pi.table import hosting
+from tenzi_pi.table.bots import TEMPERS, Bot
+from tenzi_pi.table.events import Place
+from tenzi_pi.table.settings import Settings
+from tenzi_pi.table.view import Play
+from tenzi_pi.units import MS, SECOND
+from tenzi_pi.virtual.simulation import replay_round
+from tests.helpers import ONE_SHORT, THREES
+
+
+class Race:
+    """Seat 1 is wired, and seat 9 a phone 150 ms away."""
+
+    def __init__(self, phones_dice=THREES):
+        self.hall = hall = Hall(standard_config(1))
+        self.page, self.told_at = Page(hall, 9, 150 * MS), []
+        hall.box.daemon.listeners.append(self._hear)
+        hall.wait(2 * SECOND)
+        self.go = hall.start(Rules(), [1, 9], {1: THREES, 9: phones_dice})
+
+    def at(self, ms):
+        return self.go + ms * MS
+
+    def _hear(self, event):
+        if isinstance(event, Place):
+            self.told_at.append((self.hall.box.now - self.go) // MS)
+
+
+@pytest.mark.parametrize("delay_ms", [0, 50, 150])
+def test_one_player_is_judged_alike_on_a_wire_and_on_a_phone(delay_ms):
+    assert judged_time(1, delay_ms) == pytest.approx(judged_time(1, None), abs=2 * MS)
+
+
+def test_the_right_player_wins_where_judging_by_arrival_would_fail():
+    assert (wrong_winners("tenzi-pi", 30), wrong_winners("arrival", 30) > 0) == (0, True)
+
+
+@pytest.mark.parametrize(("phone_ms", "places"), [(1989, [2, 1]), (1991, [1, 1]), (2011, [1, 2])])
+def test_a_dead_heat_with_a_phone_is_10_ms_wide(phone_ms, places):
+    race = Race()
+    race.hall.tap(1, "tenzi", race.at(2000))
+    race.page.tap_at("tenzi", race.at(phone_ms))
+    assert [one.place for one in race.hall.finish().result.seats] == places
+
+
+def test_a_call_held_up_for_most_of_a_second_still_wins():
+    race = Race()
+    race.hall.later(race.at(1900), lambda: setattr(race.page, "stalled_until", race.at(2700)))
+    race.page.tap_at("tenzi", race.at(1950))
+    race.hall.tap(1, "tenzi", race.at(2000))
+    assert race.hall.finish().places == {9: 1, 1: 2}
+
+
+@pytest.mark.parametrize(
+    ("dice", "frozen_ms", "told_by_ms"),
+    [(THREES, 3900, 5020), (ONE_SHORT, 3900, 4070), (THREES, 1000, 4070)],
+    ids=["it could have called", "it could not", "it has gone"],
+)
+def test_a_place_waits_for_a_frozen_phone_only_if_it_could_have_called(dice, frozen_ms, told_by_ms):
+    race = Race(dice)
+    race.hall.later(race.at(frozen_ms), lambda: setattr(race.page, "stalled_until", race.at(10**6)))
+    race.hall.tap(1, "tenzi", race.at(4000))
+    assert race.hall.finish().times == {1: 4 * SECOND}
+    assert told_by_ms - 30 <= race.told_at[0] <= told_by_ms
+
+
+@pytest.mark.parametrize("lie_ms", [-1500, 400])
+def test_a_stamp_from_long_ago_or_from_the_future_is_refused(lie_ms):
+    race = Race()
+    race.hall.later(race.at(2500), lambda: race.page.tap("tenzi", lie_ms * MS))
+    race.hall.tap(1, "tenzi", race.at(2600))
+    assert race.hall.finish().places == {1: 1}
+
+
+def test_a_backdated_call_cannot_take_a_place_that_has_been_given():
+    race = Race()
+    race.hall.tap(1, "tenzi", race.at(2000))
+    race.hall.later(race.at(2500), lambda: race.page.tap("tenzi", -700 * MS))
+    assert race.hall.finish().places == {1: 1, 9: 2}
+
+
+def test_a_guest_who_holds_roll_opens_no_menu():
+    hall = Hall(standard_config(1))
+    page = Page(hall, 9)
+    hall.wait(SECOND)
+    page.tap("roll")  # whose release is never sent
+    hall.wait(5 * SECOND)
+    assert (page.phone.heard, hall.table.phase.snapshot().menu) == (1, None)
+
+
+def test_the_33rd_seat_is_refused_and_leaves_no_name_behind():
+    state = Hall(standard_config(4)).state
+    seats = [hosting.admit(state, f"Guest {n}", ()) for n in range(28)]
+    with pytest.raises(InputError, match="All 32 seats are taken"):
+        hosting.admit(state, "Late", ())
+    assert (sorted(seats), state.party.find("Late")) == (list(range(5, 33)), None)
+
+
+def test_a_tournament_calls_phones_and_wired_seats_into_one_heat():
+    hall = Hall(standard_config(2))
+    pages = [Page(hall, seat, 50 * MS) for seat in (9, 10)]
+    hosting.add_people(hall.state, ["Ann"])
+    hosting.start_tournament(hall.state, 3, 1)
+    hall.table.rearrange(0)
+    hall.wait(SECOND)
+    for page in pages:
+        assert page.frame.view.lines == ("Your turn!",)
+        page.tap("roll")
+        play_along(page, lambda _: 200 * MS)
+    hall.tap(1, "roll", 2 * SECOND)
+    hall.tap(1, "tenzi", 3 * SECOND)
+    assert hall.finish().names == {1: "Ann", 9: "Guest 9", 10: "Guest 10"}
+    assert hall.state.party.heat.stage == "final"
+
+
+def play_like_a_bot(page):
+    """It sees only the frames that the phone shows."""
+    hall, bot = page.hall, Bot(page.seat, TEMPERS["quick"], 0)
+
+    def look():
+        hall.later(hall.box.now + 40 * MS, look)
+        frame, now = page.frame, page.now
+        in_play = frame and isinstance(frame.view, Play) and not frame.view.sight.tumbling
+        if in_play and bot.looks_at <= now:
+            for press in bot.react(frame.view.sight, now):
+                if press.down:
+                    page.tap_at(press.button, press.at)
+
+    look()
+
+
+@pytest.mark.parametrize("mode", modes())
+def test_phones_finish_every_mode_at_every_level_and_the_round_replays(mode):
+    rules = Rules(modes=(mode,), time_limit_s=100 if mode == "coop" else None)
+    hall = Hall(replace(standard_config(1), settings=Settings(rules=rules, bots=1)), seed=4)
+    pages = [Page(hall, seat, 50 * MS, 30 * MS) for seat in (9, 10, 11)]
+    for page, level in zip(pages, LEVELS, strict=True):
+        hall.state.person(page.seat).level = level
+        play_like_a_bot(page)
+    hall.wait(SECOND)
+    pages[0].tap("tenzi")
+    round_ = hall.finish()
+    assert round_.places.keys() == {1, 9, 10, 11}
+    assert replay_round(parse_round(write_round(round_.record()))).round.result == round_.result
