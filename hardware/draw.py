@@ -12,7 +12,7 @@ from schemdraw import elements as elm
 
 from tenzi_pi.config.header import HEADER, header_pin
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.setup.pins import SCL, SDA, pin_uses
+from tenzi_pi.install.pins import SCL, SDA, pin_uses
 from tenzi_pi.table.settings import COLOURS
 
 CONFIG = standard_config(8)

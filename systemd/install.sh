@@ -22,12 +22,12 @@ boot=/boot/firmware/config.txt
 launcher=/usr/local/bin/tenzi-pi
 modules=/etc/modules-load.d/tenzi-pi.conf
 rules=/etc/udev/rules.d/70-tenzi-pi.rules
-grants=/etc/systemd/system/tenzi-pi.service.d/devices.conf
+permissions=/etc/systemd/system/tenzi-pi.service.d/devices.conf
 wifi_details=/etc/tenzi-pi/hotspot.json
 wifi_profile=/etc/NetworkManager/system-connections/tenzi-pi-hotspot.nmconnection
 units=(tenzi-pi.service tenzi-pi-poweroff.path tenzi-pi-poweroff.service)
 python=/usr/bin/python3 # the service could not reach one in somebody's home folder
-conflict_stays=3        # the exit status of tenzi_pi.setup.boot
+conflict_stays=3        # the exit status of tenzi_pi.install.boot.marks
 hotspot=keep country=''
 
 die() { echo "install.sh: $2" >&2; exit "$1"; }
@@ -61,15 +61,15 @@ build() {
     run "$python" -m venv --without-pip "$1"
     run "$python" -m pip --python "$1" install --quiet --prefer-binary --no-cache-dir "$clone"
     run cp -r "$clone/systemd" "$1/systemd"
-    run "$1/bin/python" -I -m tenzi_pi.setup.verify
+    run "$1/bin/python" -I -m tenzi_pi.install.verify
 }
 
 switch_to() {
     run install -m 644 "${units[@]/#/$1/systemd/}" /etc/systemd/system
     # An earlier version may have neither.
-    run rm -f "$grants" "$rules"
+    run rm -f "$permissions" "$rules"
     if $dry || [[ -e $1/devices.conf ]]; then
-        run install -D -m 644 "$1/devices.conf" "$grants"
+        run install -D -m 644 "$1/devices.conf" "$permissions"
         run install -D -m 644 "$1/systemd/${rules##*/}" "$rules"
     fi
     run sync # a power cut must not leave `current` pointing at unwritten files
@@ -125,7 +125,7 @@ show_boot_edit() (
     cd "$clone"
     local reader scratch file=$boot
     for reader in "$current/bin/python" .venv/bin/python python3 ''; do
-        [[ $reader ]] && "$reader" -Bc 'import tenzi_pi.setup.boot_edit' 2>/dev/null && break
+        [[ $reader ]] && "$reader" -Bc 'import tenzi_pi.install.boot.edit' 2>/dev/null && break
     done
     if [[ -z $reader ]]; then
         scratch=$(mktemp -d)
@@ -138,7 +138,7 @@ show_boot_edit() (
         echo "    This machine has no $boot, so this starts from an empty one."
         file=/dev/null
     fi
-    "$reader" -B -m tenzi_pi.setup.boot --dry-run "$file" "$1"
+    "$reader" -B -m tenzi_pi.install.boot.marks --dry-run "$file" "$1"
 )
 
 # raspi-config's overlay is mounted as "overlayroot", or by older versions as "overlay".
@@ -183,7 +183,7 @@ from bookworm on; try: sudo systemctl enable --now NetworkManager"
 
 add_hotspot() {
     step "Adding the box's own Wi-Fi network"
-    run "$new/bin/python" -I -m tenzi_pi.setup.hotspot "$wifi_details" "$wifi_profile" tenzi-pi
+    run "$new/bin/python" -I -m tenzi_pi.install.hotspot "$wifi_details" "$wifi_profile" tenzi-pi
     run nmcli connection load "$wifi_profile"
     echo "Switch phones on in the box's menu, and its panels show how to join."
 }
@@ -207,7 +207,7 @@ install_box() {
 
     old=$(readlink "$current" || true) switched=''
     new=$prefix/$(fingerprint)
-    if [[ $old == "$new"-* ]] && "$old/bin/python" -I -m tenzi_pi.setup.verify 2>/dev/null; then
+    if [[ $old == "$new"-* ]] && "$old/bin/python" -I -m tenzi_pi.install.verify 2>/dev/null; then
         new=$old
     else
         new+=-$(date +%s)
@@ -217,9 +217,9 @@ install_box() {
     step "Checking $chosen"
     $dry || "$new/bin/tenzi-pi" check "$chosen" >/dev/null
     [[ -e $config ]] || install_config "$chosen"
-    $dry || "$new/bin/python" -I -m tenzi_pi.setup.grants "$config" >"$new/devices.conf"
+    $dry || "$new/bin/python" -I -m tenzi_pi.install.permissions "$config" >"$new/devices.conf"
     add_user
-    run "$new/bin/python" -I -m tenzi_pi.setup.mqtt_files "${given:-$config}" "$config" tenzi-pi
+    run "$new/bin/python" -I -m tenzi_pi.install.mqtt_files "${given:-$config}" "$config" tenzi-pi
     [[ $hotspot != add ]] || add_hotspot
     [[ $hotspot != remove ]] || remove_hotspot
 
@@ -247,7 +247,7 @@ install_box() {
         return $edit
     fi
     booted=$(<"$boot")
-    "$new/bin/python" -I -m tenzi_pi.setup.boot "$boot" "$config" || edit=$?
+    "$new/bin/python" -I -m tenzi_pi.install.boot.marks "$boot" "$config" || edit=$?
     ((edit == 0 || edit == conflict_stays)) || exit $edit
     trap - EXIT
     find "$prefix" -mindepth 1 -maxdepth 1 -type d ! -path "$new" -exec rm -rf {} +
@@ -270,8 +270,8 @@ uninstall_box() {
         run systemctl stop "${units[@]}"
     fi
     run rm -rf "${units[@]/#//etc/systemd/system/}" "$launcher" "$modules" "$prefix"
-    run rm -f "$grants" "$rules"
-    [[ ! -d ${grants%/*} ]] || run rmdir --ignore-fail-on-non-empty "${grants%/*}"
+    run rm -f "$permissions" "$rules"
+    [[ ! -d ${permissions%/*} ]] || run rmdir --ignore-fail-on-non-empty "${permissions%/*}"
     run systemctl daemon-reload
     remove_hotspot
     # Its number may be given to another user. systemd hands the folder back on a new install.
@@ -279,7 +279,7 @@ uninstall_box() {
     [[ ! -e $config ]] || run chgrp -hR root "${config%/*}" # for the MQTT password
     ! getent passwd tenzi-pi >/dev/null || run userdel tenzi-pi
     step "Restoring $boot"
-    run env -C "$clone" "$python" -B -m tenzi_pi.setup.boot "$boot"
+    run env -C "$clone" "$python" -B -m tenzi_pi.install.boot.marks "$boot"
     $dry || echo "Uninstalled. $config and the history in $state are kept."
 }
 

@@ -22,10 +22,10 @@ _COLOURS = {"ok": "green", "note": "yellow", "FAIL": "red"}
 def wiring(config_path: Path | None, boot_config: Path | None) -> None:
     """Print a config's pin tables and boot-config lines."""
     from tenzi_pi.config.schema import load_config
-    from tenzi_pi.setup.boards import this_board
-    from tenzi_pi.setup.boot_edit import edit
-    from tenzi_pi.setup.config_txt import read_file, to_bytes
-    from tenzi_pi.setup.wiring import wiring
+    from tenzi_pi.install.boards import this_board
+    from tenzi_pi.install.boot.config_txt import read_file, to_bytes
+    from tenzi_pi.install.boot.edit import edit
+    from tenzi_pi.install.wiring import wiring
 
     config = load_config(config_path)
     if boot_config is None:
@@ -47,9 +47,9 @@ def wiring(config_path: Path | None, boot_config: Path | None) -> None:
 def doctor(config_path: Path | None, report: bool) -> None:
     """Check the Pi, its pins and its panels, and say how to fix what is wrong."""
     from tenzi_pi.config.schema import load_config
-    from tenzi_pi.setup.checks import Pi
-    from tenzi_pi.setup.doctor import examine
-    from tenzi_pi.setup.report import bug_report
+    from tenzi_pi.doctor.checks import Pi
+    from tenzi_pi.doctor.examine import examine
+    from tenzi_pi.doctor.report import bug_report
 
     pi, checks = Pi(default_state_dir(writing=False)), []
     try:

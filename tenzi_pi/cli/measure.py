@@ -10,7 +10,7 @@ from tenzi_pi.errors import BoxError
 from tenzi_pi.units import MS, US
 
 if TYPE_CHECKING:
-    from tenzi_pi.setup.jumpers import Race
+    from tenzi_pi.doctor.fairness import Race
 
 GAPS = (0, 200 * US, 500 * US, MS, 5 * MS)
 RACES_EACH_WAY = 25
@@ -33,7 +33,7 @@ def measure(config_path: Path | None, outputs: tuple[str, str] | None) -> None:
     """
     from tenzi_pi.config.header import read_pin
     from tenzi_pi.config.schema import load_config
-    from tenzi_pi.setup.jumpers import Jumpers, choose_outputs
+    from tenzi_pi.doctor.fairness import Jumpers, choose_outputs
 
     config = load_config(config_path)
     pins = choose_outputs(config, [read_pin(pin, "--outputs") for pin in outputs or ()])

@@ -3,9 +3,9 @@
 import struct
 
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.setup.boot_edit import edit
-from tenzi_pi.setup.checks import Chip, Pi
-from tenzi_pi.setup.doctor import examine
+from tenzi_pi.doctor.checks import Chip, Pi
+from tenzi_pi.doctor.examine import examine
+from tenzi_pi.install.boot.edit import edit
 from tenzi_pi.storage.history import History
 from tenzi_pi.virtual.panels import emulate
 

@@ -12,9 +12,9 @@ from pathlib import Path
 import pytest
 
 from tenzi_pi.config.schema import load_config
+from tenzi_pi.install.boot.edit import boot_lines
+from tenzi_pi.install.hotspot import install_hotspot
 from tenzi_pi.runtime.paths import SYSTEM_CONFIG
-from tenzi_pi.setup.boot_edit import boot_lines
-from tenzi_pi.setup.hotspot import install_hotspot
 
 INSTALLER = Path(__file__).parents[2] / "systemd/install.sh"
 ENVIRONMENT = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
@@ -57,7 +57,7 @@ def test_a_dry_run_fails_where_the_install_would(tmp_path, config, status, said)
 
 
 def test_a_dry_run_needs_no_library_but_the_one_that_it_fetches():
-    script = "import sys, tenzi_pi.setup.boot_edit; print(*sys.modules)"
+    script = "import sys, tenzi_pi.install.boot.edit; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert {"click", "rich", "PIL", "luma", "gpiozero", "aiohttp"}.isdisjoint(loaded)
 

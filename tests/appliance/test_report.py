@@ -1,8 +1,8 @@
 import pytest
 
 from tenzi_pi.config.schema import read_config
-from tenzi_pi.setup.doctor import examine
-from tenzi_pi.setup.report import bug_report
+from tenzi_pi.doctor.examine import examine
+from tenzi_pi.doctor.report import bug_report
 
 LOG = [
     "tenzi-pi[7]: INFO: ready, with 4 seats",

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from tenzi_pi.config.schema import load_config, read_config, standard_config
-from tenzi_pi.setup.boards import BOARDS
-from tenzi_pi.setup.pins import pin_uses, plan_buses
-from tenzi_pi.setup.wiring import wiring
+from tenzi_pi.install.boards import BOARDS
+from tenzi_pi.install.pins import pin_uses, plan_buses
+from tenzi_pi.install.wiring import wiring
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
 GUIDE = (HARDWARE / "wiring.md").read_text(encoding="utf-8")

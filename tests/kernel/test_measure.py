@@ -3,7 +3,7 @@
 import pytest
 
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.setup.jumpers import Race, choose_outputs
+from tenzi_pi.doctor.fairness import Race, choose_outputs
 from tenzi_pi.units import MS, US
 
 
@@ -27,7 +27,7 @@ def test_one_seat_has_nobody_to_race(tenzi_pi, tmp_path):
 
 
 def test_wrong_and_lost_races_are_counted_and_fail_the_command(tenzi_pi, mocker):
-    jumpers = mocker.patch("tenzi_pi.setup.jumpers.Jumpers").return_value.__enter__.return_value
+    jumpers = mocker.patch("tenzi_pi.doctor.fairness.Jumpers").return_value.__enter__.return_value
     jumpers.seats = {20: 1, 21: 2}
     jumpers.race.side_effect = 50 * [
         Race(MS, MS + 10 * US, (1, 2)),

@@ -11,8 +11,8 @@ from tenzi_pi.errors import BoxError
 from tenzi_pi.inputs.usb import Address, Key
 from tenzi_pi.inputs.usb.evdev import KernelPorts
 from tenzi_pi.inputs.usb.learned import save_learned
+from tenzi_pi.install.permissions import DROP_IN, drop_in
 from tenzi_pi.runtime import parts
-from tenzi_pi.setup.grants import DROP_IN, drop_in
 from tests.appliance.bench import GPIO, Bench
 from tests.appliance.test_wiring import GUIDE, rows
 from tests.parts.helpers import SPI_PANELS, USB_AND_TV

@@ -7,9 +7,9 @@ import pytest
 from tenzi_pi.config.panels import SPI_BUS
 from tenzi_pi.config.schema import load_config, read_config, write_config
 from tenzi_pi.errors import BoxError, InputError
+from tenzi_pi.install.boot.edit import edit
+from tenzi_pi.install.boot.marks import restored
 from tenzi_pi.outputs.panels import oled, spidev
-from tenzi_pi.setup.boot import restored
-from tenzi_pi.setup.boot_edit import edit
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.pins import mock_factory
 from tests.appliance.bench import STOCK

@@ -9,10 +9,10 @@ import pytest
 
 from tenzi_pi.config.mqtt import read_password
 from tenzi_pi.config.schema import load_config
+from tenzi_pi.doctor.checks import Pi
+from tenzi_pi.doctor.mqtt import check_mqtt
 from tenzi_pi.errors import InputError
-from tenzi_pi.setup.checks import Pi
-from tenzi_pi.setup.mqtt_checks import check_mqtt
-from tenzi_pi.setup.mqtt_files import install_files
+from tenzi_pi.install.mqtt_files import install_files
 from tenzi_pi.testing import VirtualTable
 from tests.helpers import THREES
 from tests.room.helpers import write_box
@@ -138,7 +138,7 @@ def test_the_installer_asks_for_a_missing_password_only_at_a_terminal(etc, mocke
     with pytest.raises(InputError, match="there is no such file"):
         install_files(config, config, GROUP)
     mocker.patch("sys.stdin").isatty.return_value = True
-    mocker.patch("tenzi_pi.setup.mqtt_files.getpass", return_value="hunter2")
+    mocker.patch("tenzi_pi.install.mqtt_files.getpass", return_value="hunter2")
     install_files(config, config, GROUP)
     assert read_password(load_config(config).mqtt) == "hunter2"
 
@@ -154,7 +154,7 @@ def test_the_installer_leaves_a_file_elsewhere_alone(tmp_path, etc):
 
 def test_doctor_sees_a_password_that_the_service_could_not_read(tmp_path, etc, mocker):
     mocker.patch("pathlib.Path.group", return_value="tenzi-pi")
-    mocker.patch("tenzi_pi.setup.mqtt_checks.password_is_closed", return_value=True)
+    mocker.patch("tenzi_pi.doctor.mqtt.password_is_closed", return_value=True)
     mqtt = load_config(write_box(etc, LOGIN)).mqtt
     for mode, verdicts in ((0o600, ["FAIL", "note"]), (0o640, ["note"])):
         put_password(etc, mode=mode)

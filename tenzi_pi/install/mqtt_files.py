@@ -1,6 +1,6 @@
 """The installer's step that puts the MQTT password where the service, and no other, reads it.
 
-python -m tenzi_pi.setup.mqtt_files GIVEN_CONFIG INSTALLED_CONFIG GROUP
+python -m tenzi_pi.install.mqtt_files GIVEN_CONFIG INSTALLED_CONFIG GROUP
 """
 
 import shutil

@@ -11,10 +11,10 @@ from importlib import metadata
 from pathlib import Path
 
 from tenzi_pi.config.schema import Config
-from tenzi_pi.setup.boards import model_name
-from tenzi_pi.setup.checks import Check, Pi
-from tenzi_pi.setup.pins import pin_uses
-from tenzi_pi.setup.wiring import place
+from tenzi_pi.doctor.checks import Check, Pi
+from tenzi_pi.install.boards import model_name
+from tenzi_pi.install.pins import pin_uses
+from tenzi_pi.install.wiring import place
 
 _LOG_LINES = 40
 _LEFT_OUT = "[left out]"

@@ -15,7 +15,7 @@ from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.inputs.factories import open_factory
 from tenzi_pi.inputs.gpio import Buttons
-from tenzi_pi.setup.pins import pin_uses, spi_uses
+from tenzi_pi.install.pins import pin_uses, spi_uses
 from tenzi_pi.units import MS, SECOND
 
 _PATIENCE = 200 * MS

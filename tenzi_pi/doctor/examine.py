@@ -9,14 +9,14 @@ from contextlib import suppress
 from pathlib import Path
 
 from tenzi_pi.config.schema import Config
+from tenzi_pi.doctor.checks import JOIN_GROUPS, Check, Chip, Pi
+from tenzi_pi.doctor.i2c import check_bus
+from tenzi_pi.doctor.pins import BootFindings, check_pins
+from tenzi_pi.doctor.usb import check_grants, check_spi, check_tv, check_usb
 from tenzi_pi.errors import BoxError
+from tenzi_pi.install.boards import this_board
+from tenzi_pi.install.pins import panels_by_bus, plan_buses, uses_header
 from tenzi_pi.runtime.paths import LOCK
-from tenzi_pi.setup.boards import this_board
-from tenzi_pi.setup.bus import check_bus
-from tenzi_pi.setup.checks import JOIN_GROUPS, Check, Chip, Pi
-from tenzi_pi.setup.part_checks import check_grants, check_spi, check_tv, check_usb
-from tenzi_pi.setup.pin_checks import BootFindings, check_pins
-from tenzi_pi.setup.pins import panels_by_bus, plan_buses, uses_header
 from tenzi_pi.storage.history import MAX_BYTES, History
 
 _UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
@@ -24,7 +24,7 @@ _UNDER_VOLTAGE_NOW, _UNDER_VOLTAGE_SINCE_BOOT = 1 << 0, 1 << 16
 
 def examine(config: Config, pi: Pi) -> Iterator[Check]:
     if config.mqtt:
-        from tenzi_pi.setup.mqtt_checks import check_mqtt
+        from tenzi_pi.doctor.mqtt import check_mqtt
 
         yield from check_mqtt(config.mqtt, pi)
     running = _holds_the_lock(pi)

@@ -7,9 +7,9 @@ from rich.cells import cell_len
 from tenzi_pi.config.header import HEADER, header_pin
 from tenzi_pi.config.panels import MOSI, SCLK, PanelConfig
 from tenzi_pi.config.schema import Config
-from tenzi_pi.setup.boards import BOARDS
-from tenzi_pi.setup.boot_edit import boot_lines
-from tenzi_pi.setup.pins import (
+from tenzi_pi.install.boards import BOARDS
+from tenzi_pi.install.boot.edit import boot_lines
+from tenzi_pi.install.pins import (
     SCL,
     SDA,
     controller_pins,

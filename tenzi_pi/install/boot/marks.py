@@ -1,6 +1,6 @@
 """The marks that tenzi-pi leaves in config.txt, and the installer's command to edit that file.
 
-`python -m tenzi_pi.setup.boot [--dry-run] CONFIG_TXT [CONFIG]`. Without a config it takes the
+`python -m tenzi_pi.install.boot.marks [--dry-run] CONFIG_TXT [CONFIG]`. Without a config it takes the
 marks out, on the standard library alone, so that a broken venv can still be uninstalled.
 """
 
@@ -12,8 +12,8 @@ from pathlib import Path
 
 from tenzi_pi.disk import write_atomically
 from tenzi_pi.errors import BoxError, InputError
-from tenzi_pi.setup.boards import this_board
-from tenzi_pi.setup.config_txt import read_file, split_lines, statement, to_bytes
+from tenzi_pi.install.boards import this_board
+from tenzi_pi.install.boot.config_txt import read_file, split_lines, statement, to_bytes
 
 BEGIN, END, SET_ASIDE = "# tenzi-pi begin", "# tenzi-pi end", "#tenzi-pi: "
 CONFLICT_STAYS = 3  # an exit status: the file is edited, but the build lacks something
@@ -75,7 +75,7 @@ def update(path: Path, config_path: Path | None, dry_run: bool) -> int:
     old, status = read_file(path), 0
     if config_path:
         from tenzi_pi.config.schema import load_config
-        from tenzi_pi.setup.boot_edit import edit
+        from tenzi_pi.install.boot.edit import edit
 
         done = edit(old, path, load_config(config_path), this_board())
         new, status = done.text, CONFLICT_STAYS if done.conflicts else 0

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tenzi_pi.config.schema import Config
-from tenzi_pi.setup.boards import BOARDS, Board
-from tenzi_pi.setup.boot import BEGIN, END, SET_ASIDE, restored
-from tenzi_pi.setup.config_txt import Boot, Line, boot_with, split_lines
-from tenzi_pi.setup.needs import Needs, Problem
+from tenzi_pi.install.boards import BOARDS, Board
+from tenzi_pi.install.boot.config_txt import Boot, Line, boot_with, split_lines
+from tenzi_pi.install.boot.marks import BEGIN, END, SET_ASIDE, restored
+from tenzi_pi.install.boot.requirements import Needs, Problem
 
 _END_OF_SCOPE = "dtoverlay=\n"
 

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from tenzi_pi.setup.boards import PI5
-from tenzi_pi.setup.config_txt import Boot, Line, Overlay, Setting, as_number
-from tenzi_pi.setup.overlays import I2S_PINS, SPI0_PINS, SPI_DEVICE, Kind, kind_of
+from tenzi_pi.install.boards import PI5
+from tenzi_pi.install.boot.config_txt import Boot, Line, Overlay, Setting, as_number
+from tenzi_pi.install.boot.overlays import I2S_PINS, SPI0_PINS, SPI_DEVICE, Kind, kind_of
 
 _GPIOS = range(28)
 _SERIAL_PORT = Kind("the serial port", (14, 15))

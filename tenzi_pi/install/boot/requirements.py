@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from tenzi_pi.config.schema import PWM_PINS, Config
-from tenzi_pi.setup.boards import PI3, PI4, ZERO2
-from tenzi_pi.setup.claims import Claim, claims, numbers
-from tenzi_pi.setup.config_txt import Boot, Setting, as_number
-from tenzi_pi.setup.overlays import SPI0_PINS, SPI_DEVICE
-from tenzi_pi.setup.pins import (
+from tenzi_pi.install.boards import PI3, PI4, ZERO2
+from tenzi_pi.install.boot.config_txt import Boot, Setting, as_number
+from tenzi_pi.install.boot.overlays import SPI0_PINS, SPI_DEVICE
+from tenzi_pi.install.boot.reservations import Claim, claims, numbers
+from tenzi_pi.install.pins import (
     BUILT_IN_BUSES,
     PIEZO,
     SPARE_PINS,

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from tenzi_pi.config.panels import PANEL_ADDRESSES, PanelConfig
 from tenzi_pi.config.schema import Config
+from tenzi_pi.doctor.checks import Check, Pi
+from tenzi_pi.doctor.device_tree import bus_hertz
+from tenzi_pi.install.pins import BUILT_IN_BUSES, has_multiplexer, panels_by_bus
+from tenzi_pi.install.wiring import place
 from tenzi_pi.outputs.panels import oled
 from tenzi_pi.outputs.panels.panel import FRAME_BYTES
 from tenzi_pi.outputs.panels.wire import NO_ANSWER, NOBODY, I2cWire
-from tenzi_pi.setup.checks import Check, Pi
-from tenzi_pi.setup.device_tree import bus_hertz
-from tenzi_pi.setup.pins import BUILT_IN_BUSES, has_multiplexer, panels_by_bus
-from tenzi_pi.setup.wiring import place
 from tenzi_pi.units import MS, SECOND
 
 # System calls cost a little; a clock that sinks with the core's gives 62% at best.

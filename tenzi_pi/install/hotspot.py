@@ -1,6 +1,6 @@
 """The installer's step that writes the box's own Wi-Fi network, for NetworkManager and the panels.
 
-python -m tenzi_pi.setup.hotspot DETAILS PROFILE GROUP
+python -m tenzi_pi.install.hotspot DETAILS PROFILE GROUP
 """
 
 import json

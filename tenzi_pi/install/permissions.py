@@ -1,14 +1,14 @@
 """The devices that a config uses, as a drop-in that gives the service those and no others.
 
-`python -m tenzi_pi.setup.grants CONFIG` prints it, for the installer.
+`python -m tenzi_pi.install.permissions CONFIG` prints it, for the installer.
 """
 
 import sys
 from pathlib import Path
 
 from tenzi_pi.config.schema import Config, load_config
+from tenzi_pi.install.pins import panels_by_bus
 from tenzi_pi.outputs.tv import SERVICE_CONSOLE
-from tenzi_pi.setup.pins import panels_by_bus
 
 DROP_IN = "etc/systemd/system/tenzi-pi.service.d/devices.conf"
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from tenzi_pi.config.schema import Config
+from tenzi_pi.doctor.checks import REINSTALL, Check, Pi
 from tenzi_pi.errors import BoxError
-from tenzi_pi.setup.checks import REINSTALL, Check, Pi
-from tenzi_pi.setup.grants import DROP_IN, drop_in
+from tenzi_pi.install.permissions import DROP_IN, drop_in
 from tenzi_pi.units import MS
 
 _RUN_THE_INSTALLER = "run `sudo systemd/install.sh` in the clone"

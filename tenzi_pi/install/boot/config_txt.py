@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from tenzi_pi.disk import read_limited
 from tenzi_pi.errors import InputError
-from tenzi_pi.setup.boards import Board
-from tenzi_pi.setup.overlays import kind_of
+from tenzi_pi.install.boards import Board
+from tenzi_pi.install.boot.overlays import kind_of
 
 MAX_BYTES = 1024 * 1024
 _LONGEST_LINE = 98  # the firmware ignores the rest

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from tenzi_pi.config.schema import Config
+from tenzi_pi.doctor.checks import JOIN_GROUPS, NAMELESS, REINSTALL, Check, Chip, Pi
+from tenzi_pi.doctor.device_tree import pin_holders
 from tenzi_pi.errors import BoxError
+from tenzi_pi.install.boards import this_board
+from tenzi_pi.install.boot.config_txt import read_file
+from tenzi_pi.install.boot.edit import edit, problems
+from tenzi_pi.install.pins import SCL, SDA, panels_by_bus, pin_uses, spi_uses
 from tenzi_pi.outputs.piezo import find_channel
-from tenzi_pi.setup.boards import this_board
-from tenzi_pi.setup.boot_edit import edit, problems
-from tenzi_pi.setup.checks import JOIN_GROUPS, NAMELESS, REINSTALL, Check, Chip, Pi
-from tenzi_pi.setup.config_txt import read_file
-from tenzi_pi.setup.device_tree import pin_holders
-from tenzi_pi.setup.pins import SCL, SDA, panels_by_bus, pin_uses, spi_uses
 
 _REBOOT = (
     "config.txt is right, so reboot; if you have, `sudo vclog --msg` says what the firmware refused"

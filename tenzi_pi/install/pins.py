@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from tenzi_pi.config.panels import MOSI, SCLK, PanelConfig
 from tenzi_pi.config.schema import Config
-from tenzi_pi.setup.boards import PI4, PI5, Board
+from tenzi_pi.install.boards import PI4, PI5, Board
 
 PIEZO, SPI = "the piezo", "the SPI bus"
 SDA, SCL = 2, 3

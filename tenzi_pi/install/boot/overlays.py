@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from tenzi_pi.setup.boards import PI4, PI5, Board
+from tenzi_pi.install.boards import PI4, PI5, Board
 
 I2S_PINS = (18, 19, 20, 21)
 SPI0_PINS = (7, 8, 9, 10, 11)

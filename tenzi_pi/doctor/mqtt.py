@@ -8,10 +8,10 @@ from time import monotonic
 from paho.mqtt.reasoncodes import ReasonCode
 
 from tenzi_pi.config.mqtt import MqttConfig, password_is_closed
+from tenzi_pi.doctor.checks import Check, Pi
 from tenzi_pi.errors import InputError
 from tenzi_pi.outputs.broker import explain, new_client
 from tenzi_pi.runtime.paths import SYSTEM_CONFIG
-from tenzi_pi.setup.checks import Check, Pi
 
 PATIENCE_S = 5
 

@@ -1,0 +1,1 @@
+"""Reads the Pi's config.txt, and edits it to suit a build."""

@@ -1,1 +1,0 @@
-"""Helps a maker wire and diagnose a box."""
