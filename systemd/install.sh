@@ -27,7 +27,7 @@ wifi_details=/etc/tenzi-pi/hotspot.json
 wifi_profile=/etc/NetworkManager/system-connections/tenzi-pi-hotspot.nmconnection
 units=(tenzi-pi.service tenzi-pi-poweroff.path tenzi-pi-poweroff.service)
 python=/usr/bin/python3 # the service could not reach one in somebody's home folder
-conflict_stays=3        # the exit status of tenzi_pi.install.boot.marks
+conflict_stays=3        # the exit status of tenzi_pi.install.boot
 hotspot=keep country=''
 
 die() { echo "install.sh: $2" >&2; exit "$1"; }
@@ -138,7 +138,7 @@ show_boot_edit() (
         echo "    This machine has no $boot, so this starts from an empty one."
         file=/dev/null
     fi
-    "$reader" -B -m tenzi_pi.install.boot.marks --dry-run "$file" "$1"
+    "$reader" -B -m tenzi_pi.install.boot --dry-run "$file" "$1"
 )
 
 # raspi-config's overlay is mounted as "overlayroot", or by older versions as "overlay".
@@ -247,7 +247,7 @@ install_box() {
         return $edit
     fi
     booted=$(<"$boot")
-    "$new/bin/python" -I -m tenzi_pi.install.boot.marks "$boot" "$config" || edit=$?
+    "$new/bin/python" -I -m tenzi_pi.install.boot "$boot" "$config" || edit=$?
     ((edit == 0 || edit == conflict_stays)) || exit $edit
     trap - EXIT
     find "$prefix" -mindepth 1 -maxdepth 1 -type d ! -path "$new" -exec rm -rf {} +
@@ -279,7 +279,7 @@ uninstall_box() {
     [[ ! -e $config ]] || run chgrp -hR root "${config%/*}" # for the MQTT password
     ! getent passwd tenzi-pi >/dev/null || run userdel tenzi-pi
     step "Restoring $boot"
-    run env -C "$clone" "$python" -B -m tenzi_pi.install.boot.marks "$boot"
+    run env -C "$clone" "$python" -B -m tenzi_pi.install.boot "$boot"
     $dry || echo "Uninstalled. $config and the history in $state are kept."
 }
 

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 from tenzi_pi.config.schema import read_config, standard_config
 from tenzi_pi.install.boards import BOARDS, PI4, PI5
+from tenzi_pi.install.boot.__main__ import CONFLICT_STAYS, update
 from tenzi_pi.install.boot.config_txt import boot_with
 from tenzi_pi.install.boot.edit import edit
-from tenzi_pi.install.boot.marks import BEGIN, CONFLICT_STAYS, END, SET_ASIDE, restored, update
+from tenzi_pi.install.boot.marks import BEGIN, END, SET_ASIDE, restored
 from tests.appliance.bench import STOCK
 
 ROOT, NOWHERE = Path(__file__).parents[2], Path("/nonexistent/config.txt")
@@ -291,9 +292,7 @@ def test_the_installers_command_keeps_backups_and_uninstalls_with_no_libraries(t
     path.write_bytes(old)
     assert [update(path, config, dry_run) for dry_run in (True, False, False)] == [0, 0, 0]
     installed = path.read_bytes()
-    subprocess.run(
-        [sys.executable, "-Sm", "tenzi_pi.install.boot.marks", path], cwd=ROOT, check=True
-    )
+    subprocess.run([sys.executable, "-Sm", "tenzi_pi.install.boot", path], cwd=ROOT, check=True)
     assert [file.read_bytes() for file in sorted(tmp_path.iterdir())] == [old, old, installed]
 
 
