@@ -40,6 +40,23 @@ def tenzi_pi(monkeypatch, capsys, tmp_path):
     return run
 
 
+@pytest.fixture
+def add_pwm_chip(tmp_path):
+    """Makes a chip in tmp_path/sys/class/pwm with one channel exported, and returns that."""
+
+    def add(device="fe20c000.pwm", chip=0, channel=0):
+        folder = tmp_path / f"sys/class/pwm/pwmchip{chip}"
+        exported = folder / f"pwm{channel}"
+        exported.mkdir(parents=True)
+        for file in ("../export", "period", "duty_cycle", "enable"):
+            (exported / file).write_text("0")
+        (tmp_path / device).mkdir()
+        (folder / "device").symlink_to(tmp_path / device)
+        return exported
+
+    return add
+
+
 @pytest.fixture(autouse=True)
 def no_bug_is_swallowed(caplog):
     """The daemon logs what a listener or a screen raises, and plays on. A test must not."""

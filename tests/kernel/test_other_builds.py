@@ -12,7 +12,7 @@ from tenzi_pi.outputs.tv.picture import Geometry
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.panels import emulate
 from tenzi_pi.virtual.tv import EmulatedScreen
-from tests.parts.helpers import SPI_PANELS
+from tests.outputs.builds import SPI_PANELS
 
 pytestmark = pytest.mark.rig
 

@@ -12,8 +12,8 @@ import pytest
 from tenzi_pi.config.mqtt import read_mqtt
 from tenzi_pi.outputs import mqtt
 from tenzi_pi.outputs.mqtt import Publisher
-from tests.room.helpers import AWKWARD_NAME, place, play_a_match, write_box
-from tests.room.mosquitto import USER, free_port, make_certificate
+from tests.outputs.events import AWKWARD_NAME, place, play_a_match, write_box
+from tests.outputs.mosquitto import USER, free_port, make_certificate
 from tests.web.helpers import PATIENCE_S, eventually
 
 ON_MOCK_PINS = """

@@ -14,7 +14,7 @@ import pytest
 from tenzi_pi.table.events import PublicEvent, RoundOver
 from tenzi_pi.web import events, server
 from tenzi_pi.web.table.box import BrowserBox, browser_config
-from tests.room.helpers import place, play_a_match
+from tests.outputs.events import place, play_a_match
 from tests.test_docs import block, read
 from tests.web.helpers import PATIENCE_S, eventually, get
 

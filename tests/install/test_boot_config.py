@@ -16,7 +16,7 @@ from tenzi_pi.install.boot.__main__ import CONFLICT_STAYS, update
 from tenzi_pi.install.boot.config_txt import boot_with
 from tenzi_pi.install.boot.edit import edit
 from tenzi_pi.install.boot.marks import BEGIN, END, SET_ASIDE, restored
-from tests.appliance.bench import STOCK
+from tests.doctor.bench import STOCK
 
 ROOT, NOWHERE = Path(__file__).parents[2], Path("/nonexistent/config.txt")
 BLOCK = """\

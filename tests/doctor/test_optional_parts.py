@@ -13,9 +13,9 @@ from tenzi_pi.inputs.usb.evdev import KernelPorts
 from tenzi_pi.inputs.usb.learned import save_learned
 from tenzi_pi.install.permissions import DROP_IN, drop_in
 from tenzi_pi.runtime import parts
-from tests.appliance.bench import GPIO, Bench
-from tests.appliance.test_wiring import GUIDE, rows
-from tests.parts.helpers import SPI_PANELS, USB_AND_TV
+from tests.doctor.bench import GPIO, Bench
+from tests.install.test_wiring import GUIDE, rows
+from tests.outputs.builds import SPI_PANELS, USB_AND_TV
 
 HUB = "sys/devices/usb1"
 

@@ -12,7 +12,7 @@ from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import MS
 from tenzi_pi.virtual.usb import Encoder
 from tests.helpers import FIVES, THREES, replayed
-from tests.parts.helpers import USB_AND_TV
+from tests.outputs.builds import USB_AND_TV
 
 USB = {"buttons": "usb", "panel": False}
 TWO = {"box": {"tv": True}, "seat": [USB, USB]}

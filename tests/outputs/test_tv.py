@@ -9,7 +9,7 @@ from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.virtual.tv import FULL_HD, RGB565, EmulatedScreen
-from tests.parts.helpers import USB_AND_TV, cut_out, frame_of
+from tests.outputs.builds import USB_AND_TV, cut_out, frame_of
 
 SMALL = Geometry(720, 576, 1472, 2, RGB565)  # its lines are padded
 DEEP = Geometry(1280, 720, 5120, 4, ((16, 8), (8, 8), (0, 8)))

@@ -6,7 +6,7 @@ import pytest
 from tenzi_pi.config.schema import read_config
 from tenzi_pi.errors import BoxError
 from tenzi_pi.storage.history import FILE_NAME
-from tests.appliance.bench import GPIO, STOCK, TREE, cells
+from tests.doctor.bench import GPIO, STOCK, TREE, cells
 
 
 def test_a_sound_box_passes_every_check(bench):

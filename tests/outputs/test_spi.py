@@ -12,9 +12,9 @@ from tenzi_pi.install.boot.marks import restored
 from tenzi_pi.outputs.panels import oled, spidev
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.pins import mock_factory
-from tests.appliance.bench import STOCK
+from tests.doctor.bench import STOCK
 from tests.helpers import shows_its_view
-from tests.parts.helpers import SPI_PANELS
+from tests.outputs.builds import SPI_PANELS
 
 MIXED = {
     "seat": [

@@ -15,8 +15,8 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.install.mqtt_files import install_files
 from tenzi_pi.testing import VirtualTable
 from tests.helpers import THREES
-from tests.room.helpers import write_box
-from tests.room.mosquitto import make_certificate
+from tests.outputs.events import write_box
+from tests.outputs.mosquitto import make_certificate
 
 LOGIN = {"host": "localhost", "user": "tenzi"}
 GROUP = grp.getgrgid(os.getgid()).gr_name

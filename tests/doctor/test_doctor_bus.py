@@ -8,7 +8,7 @@ from tenzi_pi.config.panels import PanelConfig
 from tenzi_pi.config.schema import read_config
 from tenzi_pi.outputs.panels.wire import NO_ANSWER
 from tenzi_pi.virtual.panels import EmulatedPanel, EmulatedWire
-from tests.appliance.bench import cells
+from tests.doctor.bench import cells
 from tests.i2c_drivers import each_driver
 
 

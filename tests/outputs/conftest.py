@@ -3,7 +3,7 @@ from contextlib import ExitStack, closing
 
 import pytest
 
-from tests.room.mosquitto import PASSWORD, PROGRAM, USER, Mosquitto, Subscriber
+from tests.outputs.mosquitto import PASSWORD, PROGRAM, USER, Mosquitto, Subscriber
 
 
 @pytest.fixture
