@@ -1,5 +1,6 @@
 """What doctor looks at, and what it says."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,8 @@ from typing import Literal, NamedTuple
 from tenzi_pi.errors import BoxError
 from tenzi_pi.outputs.panels.wire import I2cWire, LinuxWire
 
-REINSTALL = "run `sudo systemd/install.sh` in the clone, and reboot"
+RUN_THE_INSTALLER = "run `sudo systemd/install.sh` in the clone"
+REINSTALL = f"{RUN_THE_INSTALLER}, and reboot"
 JOIN_GROUPS = "run `sudo usermod -aG gpio,i2c $USER` and log in again"
 NAMELESS = "the kernel"  # the holder of a line that is in use and has no consumer
 
@@ -51,3 +53,10 @@ class Pi:
     read_chip: Callable[[], Chip] = read_chip
     open_wire: Callable[[int, int | None], I2cWire] = LinuxWire
     clock: Callable[[], int] = monotonic_ns
+
+
+def check_access(part: str, node: Path, mode: int, group: str) -> Check:
+    if os.access(node, mode):
+        return Check("ok", f"{part}: you may open {node.name}")
+    fix = f"run `sudo usermod -aG {group} $USER` and log in again"
+    return Check("FAIL", f"{part}: you may not open {node.name}", fix)

@@ -1,6 +1,7 @@
-"""Doctor's checks on one I2C bus: its two lines, the multiplexer, each panel, and the speed."""
+"""Checks each I2C bus: its device, its two lines, the multiplexer, each panel and the speed."""
 
 import errno
+import os
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -8,9 +9,10 @@ from msgspec.structs import replace
 
 from tenzi_pi.config.panels import PANEL_ADDRESSES, PanelConfig
 from tenzi_pi.config.schema import Config
-from tenzi_pi.doctor.checks import Check, Pi
+from tenzi_pi.doctor.checks import JOIN_GROUPS, Check, Pi
 from tenzi_pi.doctor.device_tree import bus_hertz
-from tenzi_pi.install.pins import BUILT_IN_BUSES, has_multiplexer, panels_by_bus
+from tenzi_pi.install.boards import this_board
+from tenzi_pi.install.pins import BUILT_IN_BUSES, has_multiplexer, panels_by_bus, plan_buses
 from tenzi_pi.install.wiring import place
 from tenzi_pi.outputs.panels import oled
 from tenzi_pi.outputs.panels.panel import FRAME_BYTES
@@ -24,8 +26,35 @@ _WHOLE_PANEL = oled.Piece(0, 128, 0, 8)
 _STUCK = "SDA or SCL is held low: power off, and unplug panels until the short is gone"
 
 
-def check_bus(config: Config, bus: int, pi: Pi, remedy: str) -> Iterator[Check]:
-    """`remedy` is the advice for a kernel that is not set up as the config says."""
+def check_i2c(config: Config, pi: Pi, remedy: str, running: bool) -> Iterator[Check]:
+    """Check each bus. `remedy` is the advice for a kernel that is not set up as the config says.
+
+    Nothing is sent on a bus while the service is `running`.
+    """
+    for bus in panels_by_bus(config):
+        yield (node := _node(config, bus, pi, remedy))
+        if node.verdict == "ok" and not running:
+            yield from _bus(config, bus, pi, remedy)
+
+
+def _node(config: Config, bus: int, pi: Pi, remedy: str) -> Check:
+    name = f"/dev/i2c-{bus}"
+    node, board = pi.root / name[1:], this_board(pi.root)
+    if not node.exists():
+        if (pi.root / f"sys/bus/i2c/devices/i2c-{bus}").exists():
+            remedy = "run `sudo modprobe i2c-dev`; the installer has it loaded at each boot"
+        elif board and bus not in plan_buses(config, board):
+            remedy = (
+                f"the installer cannot make bus {bus} on a {board.name} with this config; "
+                "choose a bus that `tenzi-pi wiring` finds pins for"
+            )
+        return Check("FAIL", f"I2C: there is no {name}", remedy)
+    if not os.access(node, os.R_OK | os.W_OK):
+        return Check("FAIL", f"Groups: you may not open {name}", JOIN_GROUPS)
+    return Check("ok", f"Groups: you may open the GPIO chip and {name}")
+
+
+def _bus(config: Config, bus: int, pi: Pi, remedy: str) -> Iterator[Check]:
     wire = pi.open_wire(bus, config.box.multiplexer)
     panels = panels_by_bus(config)[bus]
     if _is_stuck(wire):

@@ -8,7 +8,7 @@ from time import monotonic
 from paho.mqtt.reasoncodes import ReasonCode
 
 from tenzi_pi.config.mqtt import MqttConfig, password_is_closed
-from tenzi_pi.doctor.checks import Check, Pi
+from tenzi_pi.doctor.checks import RUN_THE_INSTALLER, Check, Pi
 from tenzi_pi.errors import InputError
 from tenzi_pi.outputs.broker import explain, new_client
 from tenzi_pi.runtime.paths import SYSTEM_CONFIG
@@ -19,7 +19,7 @@ PATIENCE_S = 5
 def check_mqtt(mqtt: MqttConfig, pi: Pi) -> Iterator[Check]:
     if _closed_to_the_service(mqtt, pi):
         text = f"MQTT: {mqtt.quote('password_file')}: the service may not read it"
-        yield Check("FAIL", text, "run `sudo systemd/install.sh` in the clone")
+        yield Check("FAIL", text, RUN_THE_INSTALLER)
     if password_is_closed(mqtt):
         text = "MQTT: you may not read the password, so the broker was not tried"
         yield Check("note", text, "run doctor with sudo")

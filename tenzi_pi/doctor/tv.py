@@ -1,0 +1,24 @@
+"""Checks that there is a television, and that the box can draw on it."""
+
+import os
+from collections.abc import Iterator
+
+from tenzi_pi.doctor.checks import Check, Pi, check_access
+
+
+def check_tv(pi: Pi) -> Iterator[Check]:
+    node, folder = pi.root / "dev/fb0", pi.root / "sys/class/graphics/fb0"
+    if not node.exists():
+        fix = "plug it in and switch it on; config.txt must keep its line dtoverlay=vc4-kms-v3d"
+        yield Check("FAIL", "Television: there is none, since there is no /dev/fb0", fix)
+        return
+    size = (folder / "virtual_size").read_text().strip().replace(",", "×")
+    if (bits := int((folder / "bits_per_pixel").read_text())) < 16:
+        fix = "remove the colour depth from video= in /boot/firmware/cmdline.txt, and reboot"
+        yield Check("FAIL", f"Television: {bits} bits a pixel are too few", fix)
+    else:
+        yield Check("ok", f"Television: {size}, at {bits} bits a pixel")
+    yield check_access("Television", node, os.R_OK | os.W_OK, "video")
+    if (pi.root / "run/systemd/units/invocation:lightdm.service").is_symlink():
+        fix = "run `sudo systemctl set-default multi-user.target`, and reboot"
+        yield Check("FAIL", "Television: the desktop has the screen", fix)
