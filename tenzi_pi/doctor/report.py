@@ -1,6 +1,5 @@
 """One text to paste into a bug report. It takes only what cannot hold a name or a password."""
 
-import ast
 import os
 import platform
 import re
@@ -8,7 +7,6 @@ import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib import metadata
-from pathlib import Path
 
 from tenzi_pi.config.schema import Config
 from tenzi_pi.doctor.checks import Check, Pi
@@ -19,7 +17,19 @@ from tenzi_pi.install.wiring import place
 _LOG_LINES = 40
 _LEFT_OUT = "[left out]"
 _LIBRARIES = ("tenzi-pi", "gpiod", "gpiozero", "luma.oled", "smbus2", "paho-mqtt")
-_BLANK = re.compile(r"%[-+.\d]*[a-z]")  # in a log message's template
+_ENTRY = re.compile(r"(\d{4}-\d\d-\d\dT\S+) \S+ \S+: (.*)")  # its time, host, process and message
+_OUR_MESSAGE = re.compile(r"((?:INFO|WARNING|ERROR): )(.*)")
+# The places where our messages give a detail, which may be a host, a folder or somebody's device.
+_DETAIL = re.compile(
+    r"""
+    (?P<colon>:\ ).*  # which is also where older releases put a round's players
+    | (?<=\() (.*(?=\)) | .*)  # in brackets
+    | (?<!\w) (?P<quote>['"]) (\\.|[^\\])*? ((?P=quote)|$)  # in quotes
+    | [^\s(]*/\S*  # a path or a URL
+    | ^\S+(?=\ is\ not\ yet\ an\ address)
+    """,
+    re.VERBOSE,
+)
 # What is safe in the lines that systemd and a crashing Python write.
 _OTHERS_WORDS = re.compile(
     r"tenzi-pi\.service: (Main process exited|Failed with result|Watchdog|Scheduled restart).*"
@@ -76,40 +86,21 @@ def _log(pi: Pi) -> list[str]:
         printed = done.stdout.decode(errors="replace")
     if not printed:
         return ["There is none that you may read. With sudo there may be."]
-    templates = _templates()
-    return [_impersonal(line, templates) for line in printed.splitlines()]
+    return [_impersonal(line) for line in printed.splitlines()]
 
 
-def _templates() -> list[str]:
-    """Every message that this program logs, with its blanks. The longest come first."""
-    found = []
-    for source in Path(__file__).parents[1].rglob("*.py"):
-        text = source.read_text(encoding="utf-8")
-        for node in ast.walk(ast.parse(text)) if "getLogger" in text else ():
-            match node:
-                case ast.Call(ast.Attribute(ast.Name("log")), [ast.Constant(str(template)), *_]):
-                    found.append(template)
-    return sorted(found, key=len, reverse=True)
-
-
-def _impersonal(line: str, templates: Sequence[str]) -> str:
-    """Rebuild a log line from the program's own words, so that no list of names is needed."""
-    stamped = re.match(r"(\d{4}-\d\d-\d\dT\S+) \S+ \S+: (.*)", line)
-    time, message = stamped.groups() if stamped else ("", line.strip())
-    for template in templates:
-        words = _BLANK.split(template)
-        if found := re.fullmatch("([A-Z]+: )?" + "(.*?)".join(map(re.escape, words)), message):
-            level, *values = found.groups("")
-            blanks = zip(_BLANK.findall(template), values, words[1:], strict=True)
-            filled = "".join(_safe(blank, value) + after for blank, value, after in blanks)
-            return f"{time} {level}{words[0]}{filled}".strip()
-    kept = " ".join(found[0] for found in _OTHERS_WORDS.finditer(message))
+def _impersonal(line: str) -> str:
+    """Return a line of the journal with its details left out, or only what is safe of another's."""
+    time, message = entry.groups() if (entry := _ENTRY.match(line)) else ("", line.strip())
+    if ours := _OUR_MESSAGE.match(message):
+        kept = ours[1] + _DETAIL.sub(_stand_in, ours[2])
+    else:
+        kept = " ".join(found[0] for found in _OTHERS_WORDS.finditer(message))
     return f"{time} {kept or _LEFT_OUT}".strip()
 
 
-def _safe(blank: str, value: str) -> str:
-    if re.fullmatch(r"GPIO\d+" if blank[-1] in "sr" else r"[\d.-]+", value):
-        return value
-    if number := re.search(r"\[Errno (\d{1,3})\]", value):
-        return f"{number[0]} {os.strerror(int(number[1]))}"
-    return _LEFT_OUT
+def _stand_in(detail: re.Match[str]) -> str:
+    """Return what takes a detail's place. A system error keeps its number and standard words."""
+    number = re.search(r"\[Errno (\d{1,3})\]", detail[0])
+    kept = f"{number[0]} {os.strerror(int(number[1]))}" if number else _LEFT_OUT
+    return (detail["colon"] or "") + kept

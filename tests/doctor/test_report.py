@@ -4,6 +4,7 @@ from tenzi_pi.config.schema import read_config
 from tenzi_pi.doctor.examine import examine
 from tenzi_pi.doctor.report import bug_report
 
+TIME = "2026-01-02T03:04:05+0000"
 LOG = [
     "tenzi-pi[7]: INFO: ready, with 4 seats",
     "tenzi-pi[7]: WARNING: seat 2's panel does not answer ([Errno 5] Zoë); it plays on",
@@ -16,10 +17,14 @@ LOG = [
 ]
 
 
+def put_journal(bench, log):
+    lines = "".join(f"{TIME} zoes-pi {line}\n" for line in log)
+    bench.put("usr/bin/journalctl", f"#!/bin/sh\ncat <<'END'\n{lines}END\n").chmod(0o755)
+
+
 @pytest.fixture
 def report(bench):
-    lines = "".join(f"2026-01-02T03:04:05+0000 zoes-pi {line}\n" for line in LOG)
-    bench.put("usr/bin/journalctl", f"#!/bin/sh\ncat <<'END'\n{lines}END\n").chmod(0o755)
+    put_journal(bench, LOG)
     bench.config = read_config({"seat": [{"name": "Zoë"}], "scoreboard": {"host": "zoes-pi"}})
     bench.install("dtoverlay=gpio-fan,gpiopin=17 # for Quentin\n")
     bench.pi.state_dir = bench.pi.state_dir.rename(bench.root / "quentin")
@@ -39,6 +44,26 @@ def test_the_report_has_versions_model_checks_and_log(report):
 
 def test_the_report_has_no_name_or_password(report):
     assert [word for word in ("zoë", "zoes", "quentin", "hunter2") if word in report.lower()] == []
+
+
+@pytest.mark.parametrize(
+    ("logged", "shown"),
+    [
+        ("round over: 1. Zoë (Q), 2. O'Neil", "round over: ?"),
+        ("seat 1's LED failed: [Errno 5] Zoë", "seat 1's LED failed: [Errno 5] Input/output error"),
+        ('no MQTT broker: mqtt.user = "zoe": refused. The game goes on', "no MQTT broker: ?"),
+        ("""USB device "Zoë's AC/DC" is ready, on 'usb-1'""", "USB device ? is ready, on ?"),
+        (r"""USB device 'a\' "Zoë"' has gone (Zoë); so""", "USB device ? has gone (?); so"),
+        ("/home/zoe/x: party 3 is damaged (f(x) Zoë); so", "? party 3 is damaged (?); so"),
+        ("dropped the menu's mode (Zoë and Quen", "dropped the menu's mode (?"),
+        ("zoes-pi is not yet an address", "? is not yet an address"),
+        ("ROLL on GPIO17 is down at start-up", "ROLL on GPIO17 is down at start-up"),
+    ],
+)
+def test_a_log_line_of_any_release_keeps_its_words_and_loses_its_details(bench, logged, shown):
+    put_journal(bench, [f"tenzi-pi[7]: WARNING: {logged}"])
+    last_line = bug_report(None, [], bench.pi).splitlines()[-1]
+    assert last_line == f"{TIME} WARNING: {shown.replace('?', '[left out]')}"
 
 
 def test_a_broken_config_still_gets_a_report_which_does_not_quote_it(tenzi_pi, tmp_path):
