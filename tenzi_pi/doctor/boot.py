@@ -28,7 +28,7 @@ class BootFindings:
             return
         try:
             text = read_file(path)
-            staying = {problem.claimant for problem in edit(text, path, config, board).conflicts}
+            staying = {problem.holder for problem in edit(text, path, config, board).conflicts}
         except BoxError as error:
             self.checks.append(Check("FAIL", f"Boot: {error}", f"then {REINSTALL}"))
             return
@@ -36,7 +36,7 @@ class BootFindings:
             "settle the lines of config.txt named above, and reboot" if staying else _REBOOT
         )
         for problem in problems(text, path, config, board):
-            if problem.claimant in staying:
+            if problem.holder in staying:
                 fix = f"{problem.fix}; then {REINSTALL}"
             else:
                 fix = self.remedy = REINSTALL

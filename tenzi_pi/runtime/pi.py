@@ -13,7 +13,7 @@ from tenzi_pi.config.schema import BoxConfig, Config
 from tenzi_pi.errors import BoxError
 from tenzi_pi.inputs.factories import open_factory
 from tenzi_pi.outputs.panels import oled
-from tenzi_pi.outputs.panels.panel import Frame, Urgency
+from tenzi_pi.outputs.panels.panel import PanelFrame, Urgency
 from tenzi_pi.outputs.panels.scheduler import Scheduler
 from tenzi_pi.outputs.panels.wire import I2cWire, LinuxWire, Wire
 from tenzi_pi.outputs.piezo import Piezo
@@ -65,7 +65,7 @@ def show_everywhere(wire: I2cWire, problem: str) -> None:
     if found:
         card = Card(title="Config error", lines=(problem,))
         scheduler, now = Scheduler(wire, dict(enumerate(found, 1))), monotonic_ns()
-        frame = Frame(lambda: render(card), Urgency.SCREEN, now)
+        frame = PanelFrame(lambda: render(card), Urgency.SCREEN, now)
         # Dimmed, since it may stay up for days.
         scheduler.post(dict.fromkeys(scheduler.panels, frame), "dim", in_round=False)
         while scheduler.step(now) == now:

@@ -283,7 +283,7 @@ def test_any_edit_can_be_repeated_and_undone_and_leaves_only_named_conflicts(lin
     done = edit(text, NOWHERE, config, None)
     assert edit(done.text, NOWHERE, config, None) == done
     assert restored(done.text, NOWHERE) == text
-    assert all(problem.claimant in lines and problem.fix for problem in done.conflicts)
+    assert all(problem.holder in lines and problem.fix for problem in done.conflicts)
 
 
 @pytest.mark.parametrize("old", [b"", STOCK.encode(), b"# caf\xe9\r\ndtparam=audio=on\r\n"])

@@ -39,7 +39,7 @@ class Overlay(NamedTuple):
     line: Line
 
 
-class Setting(NamedTuple):
+class BootSetting(NamedTuple):
     overlay: Overlay | None  # None for the base tree, and for the firmware's own options
     name: str
     value: str
@@ -52,12 +52,12 @@ class Boot:
 
     board: Board
     overlays: list[Overlay] = field(default_factory=list)
-    settings: list[Setting] = field(default_factory=list)
-    gpio_lines: list[Setting] = field(default_factory=list)
+    settings: list[BootSetting] = field(default_factory=list)
+    gpio_lines: list[BootSetting] = field(default_factory=list)
     skips_hat: bool | None = None  # None until the first dtoverlay or dtparam
     missing_includes: list[Line] = field(default_factory=list)
 
-    def final(self, overlay: Overlay | None = None) -> dict[str, Setting]:
+    def final(self, overlay: Overlay | None = None) -> dict[str, BootSetting]:
         """The last setting of each name."""
         return {setting.name: setting for setting in self.settings if setting.overlay == overlay}
 
@@ -101,12 +101,12 @@ def as_number(value: str) -> int | None:
 
 def boot_with(text: str, path: Path, board: Board) -> Boot:
     """Read `text` as if it were the file at `path`, beside which its includes lie."""
-    reader = _Reader(Boot(board), path.parent)
+    reader = _BootReader(Boot(board), path.parent)
     reader.read(text, (path,))
     return reader.boot
 
 
-class _Reader:
+class _BootReader:
     def __init__(self, boot: Boot, folder: Path) -> None:
         self.boot = boot
         self._folder = folder
@@ -160,17 +160,17 @@ class _Reader:
                 self._set(parameter, given, line, inline=False)
         elif key == "gpio":
             pins, _, modes = value.partition("=")
-            boot.gpio_lines.append(Setting(None, pins, modes, line))
+            boot.gpio_lines.append(BootSetting(None, pins, modes, line))
         else:
-            boot.settings.append(Setting(None, key, value, line))
+            boot.settings.append(BootSetting(None, key, value, line))
 
     def _set(self, name: str, value: str, line: Line, inline: bool) -> None:
         """The overlay in scope gets a parameter that it has, and the base tree any other."""
         scope = self._scope
         if scope and (inline or kind_of(scope.name, self.boot.board).takes(name)):
-            self.boot.settings.append(Setting(scope, name, value, line))
+            self.boot.settings.append(BootSetting(scope, name, value, line))
         else:
-            self.boot.settings.append(Setting(None, _ALIASES.get(name, name), value, line))
+            self.boot.settings.append(BootSetting(None, _ALIASES.get(name, name), value, line))
 
 
 def _parameters(listed: str) -> Iterator[tuple[str, str]]:

@@ -8,12 +8,12 @@ from tenzi_pi.config.schema import Config
 from tenzi_pi.install.boards import BOARDS, Board
 from tenzi_pi.install.boot.config_txt import Boot, Line, boot_with, split_lines
 from tenzi_pi.install.boot.marks import BEGIN, END, SET_ASIDE, restored
-from tenzi_pi.install.boot.requirements import Needs, Problem
+from tenzi_pi.install.boot.requirements import Problem, Requirements
 
 _END_OF_SCOPE = "dtoverlay=\n"
 
 
-class Edit(NamedTuple):
+class BootEdit(NamedTuple):
     text: str
     notes: list[str]
     conflicts: list[Problem]  # those that stay
@@ -25,13 +25,15 @@ class Edit(NamedTuple):
 
 def boot_lines(config: Config) -> list[str]:
     """The block for a config.txt that has nothing in the way."""
-    return _block([Needs(config, Boot(board)) for board in BOARDS])
+    return _block([Requirements(config, Boot(board)) for board in BOARDS])
 
 
 def problems(text: str, path: Path, config: Config, board: Board | None) -> list[Problem]:
     """On this board, or with None on any."""
     boards = [board] if board else BOARDS
-    return _merged({one: Needs(config, boot_with(text, path, one)).problems() for one in boards})
+    return _merged(
+        {one: Requirements(config, boot_with(text, path, one)).problems() for one in boards}
+    )
 
 
 def _merged(by_board: Mapping[Board, Iterable[Problem]]) -> list[Problem]:
@@ -48,40 +50,40 @@ def _merged(by_board: Mapping[Board, Iterable[Problem]]) -> list[Problem]:
     ]
 
 
-def edit(text: str, path: Path, config: Config, board: Board | None) -> Edit:
+def edit(text: str, path: Path, config: Config, board: Board | None) -> BootEdit:
     """The file suits every model, so that a card can move. Conflicts are those of `board`."""
     boards = [board if board and board.section == other.section else other for other in BOARDS]
 
-    def needs_of(parts: Sequence[str]) -> list[Needs]:
-        return [Needs(config, boot_with("".join(parts), path, each)) for each in boards]
+    def read_back(parts: Sequence[str]) -> list[Requirements]:
+        return [Requirements(config, boot_with("".join(parts), path, each)) for each in boards]
 
     own = split_lines(restored(text, path))
     if own and not own[-1].endswith(("\n", "\r")):
         own[-1] += "\n"
-    parts, needs, notes = own, needs_of(own), []
-    for lines in _candidates(needs, path):
+    parts, required, notes = own, read_back(own), []
+    for lines in _candidates(required, path):
         for trial in _ways_to_set_aside(parts, lines):
-            after = needs_of(trial)
-            if all(_loses_only(lines, *pair) for pair in zip(needs, after, strict=True)):
-                parts, needs = trial, after
+            after = read_back(trial)
+            if all(_loses_only(lines, *pair) for pair in zip(required, after, strict=True)):
+                parts, required = trial, after
                 notes += [f"Set aside: {line}." for line in lines]
                 break
-    remarks = {one.boot.board: _remarks(one) for one in needs if board in (None, one.boot.board)}
+    remarks = {one.boot.board: _remarks(one) for one in required if board in (None, one.boot.board)}
     notes += [f"{remark.text}." for remark in _merged(remarks)]
     for index, line in enumerate(own):
         if parts[index] == _END_OF_SCOPE != line:
             parts[index] = f"{SET_ASIDE}{line}{BEGIN}\n{_END_OF_SCOPE}{END}\n"
     # At the end, because the last setting wins.
-    text = "".join(parts) + "".join(f"{line}\n" for line in _block(needs))
-    return Edit(text, notes, problems(text, path, config, board))
+    text = "".join(parts) + "".join(f"{line}\n" for line in _block(required))
+    return BootEdit(text, notes, problems(text, path, config, board))
 
 
-def _candidates(needs: Sequence[Needs], path: Path) -> list[tuple[Line, ...]]:
+def _candidates(required: Sequence[Requirements], path: Path) -> list[tuple[Line, ...]]:
     """Lines that may be harmless to lose. An overlay goes with its parameters' lines."""
-    groups = [{setting.line} for each in needs for setting in each.contrary()]
-    for claim in (claim for each in needs for claim in each.expendable()):
-        settings = (setting for each in needs for setting in each.boot.settings)
-        groups.append({claim.line, *(one.line for one in settings if one.overlay == claim.overlay)})
+    groups = [{setting.line} for each in required for setting in each.contrary()]
+    for held in (held for each in required for held in each.expendable()):
+        settings = (setting for each in required for setting in each.boot.settings)
+        groups.append({held.line, *(one.line for one in settings if one.overlay == held.overlay)})
     ours_to_edit = (group for group in groups if all(line.path == path for line in group))
     return list(dict.fromkeys(tuple(sorted(group)) for group in ours_to_edit))
 
@@ -96,9 +98,9 @@ def _ways_to_set_aside(parts: Sequence[str], lines: Sequence[Line]) -> Iterator[
     yield [*trial[:first], _END_OF_SCOPE, *trial[first + 1 :]]
 
 
-def _loses_only(lines: Sequence[Line], before: Needs, after: Needs) -> bool:
+def _loses_only(lines: Sequence[Line], before: Requirements, after: Requirements) -> bool:
     """Whether those lines did nothing that is wanted, and every other line does what it did."""
-    gone = [claim.overlay for claim in before.expendable() if claim.line in lines]
+    gone = [held.overlay for held in before.expendable() if held.line in lines]
     contrary = [setting for setting in before.contrary() if setting.line in lines]
     old, new = before.boot, after.boot
     return (
@@ -108,16 +110,16 @@ def _loses_only(lines: Sequence[Line], before: Needs, after: Needs) -> bool:
     )
 
 
-def _remarks(needs: Needs) -> Iterator[Problem]:
-    wanted = needs.parameters()
-    for setting in needs.contrary():
+def _remarks(required: Requirements) -> Iterator[Problem]:
+    wanted = required.parameters()
+    for setting in required.contrary():
         yield Problem(f"Overridden: {setting.line}, by {setting.name}={wanted[setting.name]}")
-    for line in needs.boot.missing_includes:
+    for line in required.boot.missing_includes:
         yield Problem(f"Not checked: {line}, since there is no such file")
 
 
-def _block(needs: Sequence[Needs]) -> list[str]:
-    stages = {each.boot.board.section: _stages(each) for each in needs}
+def _block(required: Sequence[Requirements]) -> list[str]:
+    stages = {each.boot.board.section: _stages(each) for each in required}
     block, section = [BEGIN, "[all]"], "all"
     for stage in zip(*stages.values(), strict=True):
         common = [line for line in stage[0] if all(line in lines for lines in stage)]
@@ -130,14 +132,14 @@ def _block(needs: Sequence[Needs]) -> list[str]:
     return [*block, END] if section == "all" else [*block, "[all]", END]
 
 
-def _stages(needs: Needs) -> list[list[str]]:
+def _stages(required: Requirements) -> list[list[str]]:
     """One board's lines, in the order that they must come in."""
-    overlays = [*needs.overlays().values(), *needs.multiplexer()]
+    overlays = [*required.overlays().values(), *required.multiplexer()]
     return [
         [f"dtoverlay={overlay}" for overlay in overlays],
         # It ends the last overlay's scope. With none before it, it would keep a HAT's from loading.
-        ["dtoverlay="] if overlays or needs.boot.overlays else [],
+        ["dtoverlay="] if overlays or required.boot.overlays else [],
         # One to a line, because raspi-config replaces whole lines.
-        [f"dtparam={name}={value}" for name, value in needs.parameters().items()],
-        [f"{name}={value}" for name, value in needs.options().items()],
+        [f"dtparam={name}={value}" for name, value in required.parameters().items()],
+        [f"{name}={value}" for name, value in required.options().items()],
     ]

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from tenzi_pi.config.schema import PWM_PINS, Config
 from tenzi_pi.install.boards import PI3, PI4, ZERO2
-from tenzi_pi.install.boot.config_txt import Boot, Setting, as_number
+from tenzi_pi.install.boot.config_txt import Boot, BootSetting, as_number
 from tenzi_pi.install.boot.overlays import SPI0_PINS, SPI_DEVICE
-from tenzi_pi.install.boot.reservations import Claim, claims, numbers
+from tenzi_pi.install.boot.reservations import Reservation, numbers, reservations
 from tenzi_pi.install.pins import (
     BUILT_IN_BUSES,
     PIEZO,
@@ -30,30 +30,30 @@ _CORE_MHZ = {PI3.section: 400, ZERO2.section: 400, PI4.section: 500}
 class Problem(NamedTuple):
     text: str
     pins: Sequence[int] = ()  # of the build, that it spoils
-    claimant: str = ""  # the line that holds them
+    holder: str = ""  # the line that holds them
     fix: str = ""  # for when the installer must leave that line
 
 
-class Needs:
+class Requirements:
     def __init__(self, config: Config, boot: Boot) -> None:
         self.boot = boot
         self._config = config
-        self.claims = claims(boot)
+        self.reserved = reservations(boot)
         if config.spi:  # the overlay decides SPI's pins, whatever dtparam=spi=on would take
-            self.claims = [one for one in self.claims if one.overlay or one.kind.what != "SPI"]
+            self.reserved = [one for one in self.reserved if one.overlay or one.kind.what != "SPI"]
         self._buses = plan_buses(config, boot.board)
         # What the file already does for the build, whether we wrote it or its owner did.
         self._providers = {
-            _bus_name(claim.kind.bus): claim
-            for claim in self.claims
-            if claim.kind.bus is not None and claim.kind.bus in panels_by_bus(config)
+            _bus_name(held.kind.bus): held
+            for held in self.reserved
+            if held.kind.bus is not None and held.kind.bus in panels_by_bus(config)
         }
-        for claim in filter(self._drives_the_piezo, self.claims):
-            self._providers[PIEZO] = claim
-        for claim in filter(self._drives_the_spi, self.claims):
-            self._providers[SPI] = claim
+        for held in filter(self._drives_the_piezo, self.reserved):
+            self._providers[PIEZO] = held
+        for held in filter(self._drives_the_spi, self.reserved):
+            self._providers[SPI] = held
         self.uses = self._bus_uses() | spi_uses(config) | pin_uses(config)
-        self.clashes = [(claim, pins) for claim in self.claims if (pins := self._clash(claim))]
+        self.clashes = [(held, pins) for held in self.reserved if (pins := self._clash(held))]
 
     def overlays(self) -> dict[str, str]:
         """Those still to load, by use. A pin that somebody else holds gets no second claim."""
@@ -87,14 +87,14 @@ class Needs:
             wanted["spi"] = "off"
         if self._config.box.piezo is not None:
             wanted["audio"] = "off"
-        relied_on = {claim.kind.relies_on for claim in self.claims}
+        relied_on = {held.kind.relies_on for held in self.reserved}
         return {name: value for name, value in wanted.items() if name not in relied_on}
 
     def options(self) -> dict[str, str]:
         megahertz = _CORE_MHZ.get(self.boot.board.section)
         return {"core_freq_min": str(megahertz)} if megahertz and self._buses else {}
 
-    def contrary(self) -> list[Setting]:
+    def contrary(self) -> list[BootSetting]:
         """Every setting that gives one of the build's parameters another value."""
         wanted = self.parameters()
         return [
@@ -105,24 +105,24 @@ class Needs:
             and as_number(setting.value) != as_number(wanted[setting.name])
         ]
 
-    def expendable(self) -> list[Claim]:
-        spi_in_use = any(claim.kind.what == SPI_DEVICE for claim in self.claims)
+    def expendable(self) -> list[Reservation]:
+        spi_in_use = any(held.kind.what == SPI_DEVICE for held in self.reserved)
         return [
-            claim
-            for claim, _ in self.clashes
-            if claim.kind.expendable and not (claim.kind.what == "SPI" and spi_in_use)
+            held
+            for held, _ in self.clashes
+            if held.kind.expendable and not (held.kind.what == "SPI" and spi_in_use)
         ]
 
     def problems(self) -> Iterator[Problem]:
-        for claim, pins in self.clashes:
+        for held, pins in self.clashes:
             parts = [
                 f"GPIO {pin} ({self.uses[pin]})"
-                if pin in claim.pins
+                if pin in held.pins
                 else f"the PWM that the piezo needs on GPIO {pin}"
                 for pin in pins
             ]
-            text = f"{claim.line}, {claim.kind.what}, holds {', '.join(parts)}"
-            yield Problem(text, pins, claim.line.text, self._fix(claim, pins))
+            text = f"{held.line}, {held.kind.what}, holds {', '.join(parts)}"
+            yield Problem(text, pins, held.line.text, self._fix(held, pins))
         for use, overlay in self.overlays().items():
             pins = [pin for pin in self.uses if self.uses[pin] == use]
             yield Problem(f"config.txt lacks dtoverlay={overlay}, for {use}", pins)
@@ -134,9 +134,9 @@ class Needs:
             elif as_number(final[name].value) != as_number(value):
                 yield Problem(f"{final[name].line}, undoes {name}={value}")
 
-    def _fix(self, claim: Claim, pins: list[int]) -> str:
+    def _fix(self, held: Reservation, pins: list[int]) -> str:
         moves, piezo = self._moves(), self._config.box.piezo
-        if claim.kind.pwm and piezo is not None:
+        if held.kind.pwm and piezo is not None:
             moves[piezo] = "set the piezo to false"  # any other pin would need the same PWM
         if not all(pin in moves for pin in pins):
             return "remove that line, or move what it sets up to other pins"
@@ -144,11 +144,11 @@ class Needs:
 
     def _moves(self) -> dict[int, str]:
         """For each of our pins that is held, a change of config that frees it, if there is one."""
-        taken = {*self.uses, *(pin for claim in self.claims for pin in claim.pins)}
+        taken = {*self.uses, *(pin for held in self.reserved for pin in held.pins)}
         spare = [pin for pin in SPARE_PINS if pin not in taken]
         parts, moves = pin_uses(self._config), {}
-        held = {pin for _, pins in self.clashes for pin in pins if pin in parts}
-        for pin in sorted(held, key=lambda pin: (parts[pin] != PIEZO, pin)):
+        clashing = {pin for _, pins in self.clashes for pin in pins if pin in parts}
+        for pin in sorted(clashing, key=lambda pin: (parts[pin] != PIEZO, pin)):
             part = parts[pin]
             if suitable := [other for other in spare if part != PIEZO or other in PWM_PINS]:
                 spare.remove(suitable[0])
@@ -167,22 +167,22 @@ class Needs:
                 uses |= {bus.sda: name, bus.scl: name}
         return uses
 
-    def _drives_the_piezo(self, claim: Claim) -> bool:
+    def _drives_the_piezo(self, held: Reservation) -> bool:
         piezo = self._config.box.piezo
-        if piezo is None or claim.kind.what != "PWM":
+        if piezo is None or held.kind.what != "PWM":
             return False
-        given = {**claim.kind.movable, **numbers(self.boot, claim.overlay)}
+        given = {**held.kind.movable, **numbers(self.boot, held.overlay)}
         routes = [(given.get(f"pin{n}"), given.get(f"func{n}", 2)) for n in ("", "2")]
         return (piezo, _PWM_FUNCTIONS[piezo]) in routes
 
-    def _drives_the_spi(self, claim: Claim) -> bool:
-        return bool(self._config.spi and claim.overlay and claim.overlay.name == _SPI_OVERLAY)
+    def _drives_the_spi(self, held: Reservation) -> bool:
+        return bool(self._config.spi and held.overlay and held.overlay.name == _SPI_OVERLAY)
 
-    def _clash(self, claim: Claim) -> list[int]:
-        pins = self.uses.keys() & claim.pins
-        if claim.kind.pwm and self._config.box.piezo is not None:
+    def _clash(self, held: Reservation) -> list[int]:
+        pins = self.uses.keys() & held.pins
+        if held.kind.pwm and self._config.box.piezo is not None:
             pins.add(self._config.box.piezo)
-        return sorted(pin for pin in pins if self._providers.get(self.uses[pin]) != claim)
+        return sorted(pin for pin in pins if self._providers.get(self.uses[pin]) != held)
 
 
 def _bus_name(number: int) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from tenzi_pi.install.boards import PI5
-from tenzi_pi.install.boot.config_txt import Boot, Line, Overlay, Setting, as_number
+from tenzi_pi.install.boot.config_txt import Boot, BootSetting, Line, Overlay, as_number
 from tenzi_pi.install.boot.overlays import I2S_PINS, SPI0_PINS, SPI_DEVICE, Kind, kind_of
 
 _GPIOS = range(28)
@@ -20,14 +20,14 @@ _SWITCHES = {
 _PI5_SWITCHES = {"uart0": _SERIAL_PORT, "uart0_console": _SERIAL_PORT}
 
 
-class Claim(NamedTuple):
+class Reservation(NamedTuple):
     line: Line
     kind: Kind
     pins: frozenset[int]
     overlay: Overlay | None = None
 
 
-def claims(boot: Boot) -> list[Claim]:
+def reservations(boot: Boot) -> list[Reservation]:
     return [*(_of_overlay(boot, overlay) for overlay in boot.overlays), *_of_settings(boot)]
 
 
@@ -35,7 +35,7 @@ def numbers(boot: Boot, overlay: Overlay | None = None) -> dict[str, int | None]
     return {name: as_number(setting.value) for name, setting in boot.final(overlay).items()}
 
 
-def _of_overlay(boot: Boot, overlay: Overlay) -> Claim:
+def _of_overlay(boot: Boot, overlay: Overlay) -> Reservation:
     kind = kind_of(overlay.name, boot.board)
     given = {name: value for name, value in numbers(boot, overlay).items() if kind.takes(name)}
     pins = set(kind.pins)
@@ -53,19 +53,19 @@ def _of_overlay(boot: Boot, overlay: Overlay) -> Claim:
         kind = kind._replace(bus=given["bus"])
     moved = (given.get(name, default) for name, default in kind.movable.items())
     pins |= {pin for pin in moved if pin is not None}
-    return Claim(overlay.line, kind, frozenset(pins), overlay)
+    return Reservation(overlay.line, kind, frozenset(pins), overlay)
 
 
-def _of_settings(boot: Boot) -> Iterator[Claim]:
+def _of_settings(boot: Boot) -> Iterator[Reservation]:
     switches = _SWITCHES | (_PI5_SWITCHES if boot.board.section == PI5.section else {})
     for name, setting in boot.final().items():
         value = as_number(setting.value)
         if name in switches and value:
-            yield Claim(setting.line, switches[name], frozenset(switches[name].pins))
+            yield Reservation(setting.line, switches[name], frozenset(switches[name].pins))
         elif name in ("act_led_gpio", "pwr_led_gpio") and value is not None:
-            yield Claim(setting.line, Kind("a status LED"), frozenset({value}))
+            yield Reservation(setting.line, Kind("a status LED"), frozenset({value}))
     # An input claims nothing: the daemon sets its own pulls.
-    driven: dict[int, Setting] = {}
+    driven: dict[int, BootSetting] = {}
     for setting in boot.gpio_lines:
         for mode in re.findall(r"\b(?:ip|op|a\d)\b", setting.value.lower()):
             for pin in _listed_pins(setting.name):
@@ -74,7 +74,7 @@ def _of_settings(boot: Boot) -> Iterator[Claim]:
                     driven[pin] = setting
     for setting in dict.fromkeys(driven.values()):
         pins = frozenset(pin for pin in driven if driven[pin] == setting)
-        yield Claim(setting.line, Kind("a pin setting"), pins)
+        yield Reservation(setting.line, Kind("a pin setting"), pins)
 
 
 def _listed_pins(listed: str) -> list[int]:

@@ -6,7 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from tenzi_pi.bugs import BugLog
-from tenzi_pi.outputs.panels.panel import Frame, Urgency
+from tenzi_pi.outputs.panels.panel import PanelFrame, Urgency
 from tenzi_pi.outputs.panels.scheduler import Scheduler
 from tenzi_pi.table.lobby import PoweringOff
 from tenzi_pi.table.phase import Phase
@@ -50,14 +50,14 @@ def draw(view: View) -> int:
         return 0
 
 
-def frame_for(old: View | None, new: View, now: int) -> Frame:
+def frame_for(old: View | None, new: View, now: int) -> PanelFrame:
     """A view with the urgency that its difference from the last one deserves."""
     drawing = partial(draw, new)
     if not (isinstance(old, Play) and isinstance(new, Play)):
         only_confetti = (
             isinstance(old, Card) and isinstance(new, Card) and _still(old) == _still(new)
         )
-        return Frame(drawing, Urgency.SPARE if only_confetti else Urgency.SCREEN, now)
+        return PanelFrame(drawing, Urgency.SPARE if only_confetti else Urgency.SCREEN, now)
     before, after = old.sight, new.sight
     ack = (old.rolls, old.false_calls) != (new.rolls, new.false_calls)
     if after.complete and not before.complete:
@@ -69,7 +69,7 @@ def frame_for(old: View | None, new: View, now: int) -> Frame:
         urgency = Urgency.SCREEN
     else:
         urgency = Urgency.SPARE
-    return Frame(drawing, urgency, now, ack, row_pages=grid_of(new).row_pitch // 8)
+    return PanelFrame(drawing, urgency, now, ack, row_pages=grid_of(new).row_pitch // 8)
 
 
 def _still(card: Card) -> Card:

@@ -30,7 +30,7 @@ class Urgency(IntEnum):
     SPARE = 4  # animation, overtaken by the next frame if the wire is busy
 
 
-class Frame(NamedTuple):
+class PanelFrame(NamedTuple):
     draw: Callable[[], int]  # called off the game loop
     urgency: Urgency
     due: int
@@ -51,7 +51,7 @@ class Panel:
         self._config, self._wire = config, wire
         self._wanted = self._shown = self._unknown = 0
         self._bytes = bytes(FRAME_BYTES)
-        self._deferred: Frame | None = None
+        self._deferred: PanelFrame | None = None
         self._row_pages = 3
         self._reports_status = False
         self._needs_start_up = True
@@ -59,7 +59,7 @@ class Panel:
         self._missed = False
         self._logs_at = 0
 
-    def want(self, frame: Frame) -> None:
+    def want(self, frame: PanelFrame) -> None:
         self.ack |= frame.ack
         pixels = frame.draw()
         if self.waiting and frame.urgency > self.urgency:

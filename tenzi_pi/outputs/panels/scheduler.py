@@ -9,7 +9,7 @@ from time import monotonic_ns
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.config.panels import PanelConfig
 from tenzi_pi.config.schema import Config
-from tenzi_pi.outputs.panels.panel import Frame, Panel, Urgency
+from tenzi_pi.outputs.panels.panel import Panel, PanelFrame, Urgency
 from tenzi_pi.outputs.panels.wire import Wire
 from tenzi_pi.table.view import Brightness
 from tenzi_pi.units import NEVER, SECOND
@@ -26,12 +26,14 @@ class Scheduler:
         self.posted = threading.Event()
         self._bugs = BugLog()
         self._lock = threading.Lock()
-        self._mail: dict[int, Frame] = {}
+        self._mail: dict[int, PanelFrame] = {}
         self._brightness: Brightness = "bright"
         self._in_round = self._was_in_round = False
         self._turns: Counter[Urgency] = Counter()
 
-    def post(self, frames: Mapping[int, Frame], brightness: Brightness, in_round: bool) -> None:
+    def post(
+        self, frames: Mapping[int, PanelFrame], brightness: Brightness, in_round: bool
+    ) -> None:
         with self._lock:
             for seat in frames.keys() & self.panels.keys():
                 new = frames[seat]

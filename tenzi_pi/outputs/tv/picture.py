@@ -34,22 +34,22 @@ class Geometry(NamedTuple):
     channels: tuple[tuple[int, int], ...]  # the first bit and the length of red, green and blue
 
 
-class Scene(NamedTuple):
+class TvScene(NamedTuple):
     seats: Mapping[int, tuple[View, bool]]  # each one's view, and whether its LED is lit
     brightness: Brightness
 
 
-class Picture:
+class TvPicture:
     """What is on a screen that began black."""
 
     def __init__(self, geometry: Geometry, colours: Mapping[int, str]) -> None:
         self.geometry, self._colours = geometry, colours
         self.scale, corners = lay_out(geometry, len(colours))
         self.corners = dict(zip(colours, corners, strict=True))
-        self._scene = Scene({}, "off")
+        self._scene = TvScene({}, "off")
         self._tiles: dict[int, int] = {}
 
-    def strokes(self, scene: Scene) -> list[Stroke]:
+    def strokes(self, scene: TvScene) -> list[Stroke]:
         """From the top of the screen down, whichever seats they belong to."""
         strokes, recolours = [], scene.brightness != self._scene.brightness
         for seat, shown in scene.seats.items():

@@ -8,7 +8,7 @@ from mmap import mmap
 from typing import Protocol
 
 from tenzi_pi.bugs import BugLog
-from tenzi_pi.outputs.tv.picture import Geometry, Picture, Scene
+from tenzi_pi.outputs.tv.picture import Geometry, TvPicture, TvScene
 from tenzi_pi.table.lobby import PoweringOff
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.view import Look
@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 CHECK_EVERY_S = 0.5  # for a screen that has come, gone or changed
 
 
-class Screen(Protocol):
+class TvScreen(Protocol):
     @property
     def memory(self) -> mmap | bytearray: ...
 
@@ -32,18 +32,18 @@ class Screen(Protocol):
 class Television:
     """The game loop calls `show`; whoever owns the screen calls `paint`."""
 
-    def __init__(self, colour: Callable[[int], str], open_screen: Callable[[], Screen]) -> None:
+    def __init__(self, colour: Callable[[int], str], open_screen: Callable[[], TvScreen]) -> None:
         self.posted = threading.Event()
-        self.scene = Scene({}, "bright")
+        self.scene = TvScene({}, "bright")
         self.says_goodbye = False
         self._colour, self._open_screen = colour, open_screen
-        self._screen: Screen | None = None
-        self._picture: Picture | None = None
+        self._screen: TvScreen | None = None
+        self._picture: TvPicture | None = None
         self._missed = False
 
     def show(self, looks: Mapping[int, Look], phase: Phase, now: int) -> None:
         seats = {seat: (look.view, look.led) for seat, look in looks.items()}
-        if (scene := Scene(seats, phase.brightness)) != self.scene:
+        if (scene := TvScene(seats, phase.brightness)) != self.scene:
             self.scene, self.says_goodbye = scene, isinstance(phase, PoweringOff)
             self.posted.set()
 
@@ -74,7 +74,7 @@ class Television:
             self._screen.close()
         self._screen = self._picture = None
 
-    def _connect(self, seats: Set[int]) -> tuple[Screen, Picture]:
+    def _connect(self, seats: Set[int]) -> tuple[TvScreen, TvPicture]:
         screen, picture = self._screen, self._picture
         if not (screen and picture and screen.geometry() == picture.geometry):
             self.let_go()
@@ -82,7 +82,7 @@ class Television:
             self._screen = screen
         if not (picture and picture.corners.keys() == seats):  # a guest has come or gone
             is_new = picture is None
-            picture = Picture(screen.geometry(), {seat: self._colour(seat) for seat in seats})
+            picture = TvPicture(screen.geometry(), {seat: self._colour(seat) for seat in seats})
             self._picture, self._missed = picture, False
             screen.memory[:] = bytes(len(screen.memory))
             if is_new:
