@@ -9,6 +9,7 @@ from time import monotonic_ns
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.config.panels import PanelConfig
 from tenzi_pi.config.schema import Config
+from tenzi_pi.outputs import OutputThread
 from tenzi_pi.outputs.panels.panel import Panel, PanelFrame, Urgency
 from tenzi_pi.outputs.panels.wire import Wire
 from tenzi_pi.table.view import Brightness
@@ -110,20 +111,12 @@ def schedulers_for(config: Config, open_wire: Callable[[int], Wire]) -> list[Sch
     return [Scheduler(open_wire(bus), panels) for bus, panels in buses.items()]
 
 
-class Writer:
+class Writer(OutputThread):
     """The thread that works a scheduler in real time."""
 
     def __init__(self, scheduler: Scheduler) -> None:
         self._scheduler = scheduler
-        self._closing = False
-        self._thread = threading.Thread(target=self._run, name="panels", daemon=True)
-        self._thread.start()
-
-    def close(self) -> None:
-        """Finish what is queued, but do not wait long for a wire that hangs."""
-        self._closing = True
-        self._scheduler.posted.set()
-        self._thread.join(2)
+        super().__init__("panels", scheduler.posted)
 
     def _run(self) -> None:
         while True:
@@ -133,4 +126,4 @@ class Writer:
                 if closing:
                     return
                 if not self._closing:
-                    self._scheduler.posted.wait(None if wake == NEVER else (wake - now) / SECOND)
+                    self._posted.wait(None if wake == NEVER else (wake - now) / SECOND)

@@ -26,9 +26,9 @@ class Wire(ABC):
     @abstractmethod
     def status(self, panel: PanelConfig) -> int: ...
 
-    @abstractmethod
     def cut(self, changed: bytes, area: Piece, row_pages: int) -> list[Piece]:
         """The pieces in which it is best sent what has changed."""
+        return pieces.cut(changed, area, row_pages)
 
     def require_free(self) -> None:  # noqa: B027
         """Raise if a short may have swallowed what was written."""
@@ -57,9 +57,6 @@ class I2cWire(Wire):
         if status == 0:
             self.require_free()
         return status
-
-    def cut(self, changed: bytes, area: Piece, row_pages: int) -> list[Piece]:
-        return pieces.cut(changed, area, row_pages)
 
     def require_free(self) -> None:
         """Before the Pi 5, an SDA that is held low acknowledges every address and reads as 0."""

@@ -8,6 +8,7 @@ from mmap import mmap
 from typing import Protocol
 
 from tenzi_pi.bugs import BugLog
+from tenzi_pi.outputs import OutputThread
 from tenzi_pi.outputs.tv.picture import Geometry, TvPicture, TvScene
 from tenzi_pi.table.lobby import PoweringOff
 from tenzi_pi.table.phase import Phase
@@ -90,19 +91,12 @@ class Television:
         return screen, picture
 
 
-class Painter:
+class Painter(OutputThread):
     """The thread that works a television in real time, with the text console out of the way."""
 
     def __init__(self, television: Television) -> None:
         self._television = television
-        self._closing = False
-        self._thread = threading.Thread(target=self._run, name="television", daemon=True)
-        self._thread.start()
-
-    def close(self) -> None:
-        self._closing = True
-        self._television.posted.set()
-        self._thread.join(2)
+        super().__init__("television", television.posted)
 
     def _run(self) -> None:
         from tenzi_pi.outputs.tv.framebuffer import Console  # needs Linux
