@@ -22,9 +22,7 @@ class BootFindings:
         self.remedy = _BY_HAND
         path, board = pi.root / "boot/firmware/config.txt", this_board(pi.root)
         if not path.exists():
-            self.checks.append(
-                Check("note", "Boot: there is no /boot/firmware/config.txt to check")
-            )
+            self.checks = [Check("note", "Boot: there is no /boot/firmware/config.txt to check")]
             return
         try:
             text = read_file(path)

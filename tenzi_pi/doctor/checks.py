@@ -1,6 +1,7 @@
 """What doctor looks at, and what it says."""
 
 import os
+import subprocess
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -53,6 +54,15 @@ class Pi:
     read_chip: Callable[[], Chip] = read_chip
     open_wire: Callable[[int, int | None], I2cWire] = LinuxWire
     clock: Callable[[], int] = monotonic_ns
+
+    def ask(self, program: str, *arguments: str, seconds: int) -> str:
+        """Return what a program in /usr/bin prints, or nothing if it is missing or too slow."""
+        command = [str(self.root / "usr/bin" / program), *arguments]
+        try:
+            done = subprocess.run(command, capture_output=True, timeout=seconds)
+        except (OSError, subprocess.SubprocessError):
+            return ""
+        return done.stdout.decode(errors="replace")
 
 
 def check_access(part: str, node: Path, mode: int, group: str) -> Check:

@@ -97,18 +97,18 @@ def _answers(wire: I2cWire, panel: PanelConfig) -> bool:
 
 def _multiplexer(wire: I2cWire, address: int, panels: dict[int, PanelConfig]) -> Check:
     label = f"Multiplexer, 0x{address:02X}"
+    stuck = Check("FAIL", f"{label}: the bus is stuck since channel 0 was tried", _STUCK)
     try:
         direct = _wired_directly(wire, address)
     except OSError as error:
-        direct, silence = None, f"{label}: no answer ({error.strerror})"
-    if _is_stuck(wire):
-        return Check("FAIL", f"{label}: the bus is stuck since channel 0 was tried", _STUCK)
-    if direct is None:
         fix = (
             "check its 3.3 V, ground, SDA, SCL and address pins; "
             "with no multiplexer, set multiplexer = false under [box] in the config"
         )
-        return Check("FAIL", silence, fix)
+        silent = Check("FAIL", f"{label}: no answer ({error.strerror})", fix)
+        return stuck if _is_stuck(wire) else silent
+    if _is_stuck(wire):
+        return stuck
     for seat, panel in panels.items():
         if panel.channel is not None and panel.address in direct:
             text = f"{label}: a panel at 0x{panel.address:02X} answers with no channel selected"
@@ -140,7 +140,16 @@ def _panel(wire: I2cWire, panel: PanelConfig, label: str, known: list[PanelConfi
     except OSError as error:
         fix = _why_absent(wire, panel, error, known)
         return Check("FAIL", f"{label}: no answer ({error.strerror})", fix)
-    return _controller(wire, panel, label)
+    likely = None
+    with suppress(OSError):  # some clones cannot be read
+        likely = oled.likely_controller(wire.status(panel))
+    if likely is None:
+        return Check("ok", f"{label}: answers, but does not tell its controller")
+    if (likely == "sh1106") == (panel.controller == "sh1106"):
+        return Check("ok", f"{label}: likely an {panel.controller.upper()}, as configured")
+    text = f"{label}: likely an {likely.upper()}, not an {panel.controller.upper()}"
+    fix = f'if its picture is garbled, give that [[seat]] panel = {{ controller = "{likely}" }}'
+    return Check("note", text, fix)
 
 
 def _why_absent(wire: I2cWire, panel: PanelConfig, error: OSError, known: list[PanelConfig]) -> str:
@@ -156,19 +165,6 @@ def _why_absent(wire: I2cWire, panel: PanelConfig, error: OSError, known: list[P
     if panel.address != PANEL_ADDRESSES[0]:
         fix += ", and that its address jumper is moved"
     return f"{fix}; some modules never answer, as hardware/wiring.md explains"
-
-
-def _controller(wire: I2cWire, panel: PanelConfig, label: str) -> Check:
-    likely = None
-    with suppress(OSError):  # some clones cannot be read
-        likely = oled.likely_controller(wire.status(panel))
-    if likely is None:
-        return Check("ok", f"{label}: answers, but does not tell its controller")
-    if (likely == "sh1106") == (panel.controller == "sh1106"):
-        return Check("ok", f"{label}: likely an {panel.controller.upper()}, as configured")
-    text = f"{label}: likely an {likely.upper()}, not an {panel.controller.upper()}"
-    fix = f'if its picture is garbled, give that [[seat]] panel = {{ controller = "{likely}" }}'
-    return Check("note", text, fix)
 
 
 def _speed(wire: I2cWire, panel: PanelConfig, khz: int, pi: Pi, remedy: str) -> Check:

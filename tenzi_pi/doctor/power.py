@@ -1,6 +1,5 @@
 """Checks whether the supply voltage has been too low."""
 
-import subprocess
 from contextlib import suppress
 
 from tenzi_pi.doctor.checks import Check, Pi
@@ -22,9 +21,8 @@ def check_power(pi: Pi) -> Check:
 
 def _throttle_flags(pi: Pi) -> int | None:
     """The firmware remembers since boot; the kernel's sensor knows only the last seconds."""
-    with suppress(OSError, ValueError, subprocess.SubprocessError):
-        asked = [str(pi.root / "usr/bin/vcgencmd"), "get_throttled"]
-        answer = subprocess.run(asked, capture_output=True, text=True, timeout=5).stdout
+    with suppress(ValueError):
+        answer = pi.ask("vcgencmd", "get_throttled", seconds=5)
         return int(answer.removeprefix("throttled="), 16)
     for sensor in pi.root.glob("sys/class/hwmon/*"):
         with suppress(OSError, ValueError):

@@ -3,7 +3,6 @@
 import os
 import platform
 import re
-import subprocess
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from importlib import metadata
@@ -79,11 +78,8 @@ def _check(check: Check, pi: Pi) -> Iterator[str]:
 
 
 def _log(pi: Pi) -> list[str]:
-    asked = [str(pi.root / "usr/bin/journalctl"), "--unit=tenzi-pi", f"--lines={_LOG_LINES}"]
-    printed = ""
-    with suppress(OSError, subprocess.SubprocessError):
-        done = subprocess.run([*asked, "--output=short-iso", "-q"], capture_output=True, timeout=20)
-        printed = done.stdout.decode(errors="replace")
+    options = ("--unit=tenzi-pi", f"--lines={_LOG_LINES}", "--output=short-iso", "-q")
+    printed = pi.ask("journalctl", *options, seconds=20)
     if not printed:
         return ["There is none that you may read. With sudo there may be."]
     return [_impersonal(line) for line in printed.splitlines()]

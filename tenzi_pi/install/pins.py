@@ -76,8 +76,7 @@ def plan_buses(config: Config, board: Board) -> dict[int, Bus]:
     A bus that the board cannot make is left out.
     """
     planned: dict[int, Bus] = {}
-    taken, wanted = set(pin_uses(config)), panels_by_bus(config)
-    taken |= spi_uses(config).keys()
+    taken, wanted = {*pin_uses(config), *spi_uses(config)}, panels_by_bus(config)
     suffix = "-pi5" if board.section == PI5.section else ""
     for number in wanted:
         if number in BUILT_IN_BUSES:

@@ -48,10 +48,11 @@ class Requirements:
             for held in self.reserved
             if held.kind.bus is not None and held.kind.bus in panels_by_bus(config)
         }
-        for held in filter(self._drives_the_piezo, self.reserved):
-            self._providers[PIEZO] = held
-        for held in filter(self._drives_the_spi, self.reserved):
-            self._providers[SPI] = held
+        for held in self.reserved:
+            if self._drives_the_piezo(held):
+                self._providers[PIEZO] = held
+            elif config.spi and held.overlay and held.overlay.name == _SPI_OVERLAY:
+                self._providers[SPI] = held
         self.uses = self._bus_uses() | spi_uses(config) | pin_uses(config)
         self.clashes = [(held, pins) for held in self.reserved if (pins := self._clash(held))]
 
@@ -174,9 +175,6 @@ class Requirements:
         given = {**held.kind.movable, **numbers(self.boot, held.overlay)}
         routes = [(given.get(f"pin{n}"), given.get(f"func{n}", 2)) for n in ("", "2")]
         return (piezo, _PWM_FUNCTIONS[piezo]) in routes
-
-    def _drives_the_spi(self, held: Reservation) -> bool:
-        return bool(self._config.spi and held.overlay and held.overlay.name == _SPI_OVERLAY)
 
     def _clash(self, held: Reservation) -> list[int]:
         pins = self.uses.keys() & held.pins
