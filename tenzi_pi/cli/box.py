@@ -89,7 +89,7 @@ def check(file: Path) -> None:
 
 
 def _check_mqtt_files(mqtt: "MqttConfig") -> None:
-    """Only a remark, since the config may be meant for another machine."""
+    """Remark on MQTT files that cannot be used. The config may be meant for another machine."""
     from tenzi_pi.config.mqtt import password_is_closed, read_password
     from tenzi_pi.outputs.broker import tls_context
 

@@ -1,4 +1,4 @@
-"""Commands for whoever wires the box."""
+"""The commands that help to wire a box and to find its faults."""
 
 from pathlib import Path
 

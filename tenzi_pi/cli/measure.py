@@ -60,7 +60,7 @@ def measure(config_path: Path | None, outputs: tuple[str, str] | None) -> None:
 
 
 def _print_row(races: list["Race"]) -> int:
-    """Returns how many were wrong or lost."""
+    """Print one gap's row of the table, and return how many races were wrong or lost."""
     from statistics import median
 
     errors = [abs(race.margin - race.gap) for race in races if race.margin is not None]

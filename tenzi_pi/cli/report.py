@@ -1,4 +1,4 @@
-"""Rounds and standings for people to read."""
+"""Prints rounds and standings for people to read."""
 
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence

@@ -14,7 +14,7 @@ _BY_HAND = "give config.txt the lines that `tenzi-pi wiring` prints, and reboot"
 
 
 class BootFindings:
-    """config.txt against the config. It decides which advice can mend the running kernel."""
+    """The checks on config.txt, and the advice that follows for a kernel that is set up wrongly."""
 
     def __init__(self, config: Config, pi: Pi) -> None:
         self.checks: list[Check] = []

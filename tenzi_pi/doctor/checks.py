@@ -1,4 +1,4 @@
-"""What doctor looks at, and what it says."""
+"""Defines the machine that doctor examines, and the result of one check."""
 
 import os
 import subprocess

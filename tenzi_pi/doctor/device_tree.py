@@ -1,4 +1,4 @@
-"""What the running kernel was told at boot, whether by config.txt or by a HAT."""
+"""Reads what the running kernel was told at boot, whether by config.txt or by a HAT."""
 
 import os
 import re
@@ -10,7 +10,7 @@ _HEADER_CHIPS = re.compile(rb"(brcm,bcm2835|brcm,bcm2711|raspberrypi,rp1)-gpio\0
 
 
 def pin_holders(root: Path) -> dict[int, list[str]] | None:
-    """The enabled devices that each header pin is routed to, or None with no tree to ask."""
+    """Return the enabled devices that each header pin is routed to, or None with no tree to ask."""
     nodes = list(_enabled(root / "proc/device-tree"))
     chips = [node for node in nodes if _HEADER_CHIPS.search(_read(node / "compatible"))]
     if not chips:
@@ -38,7 +38,7 @@ def _enabled(top: Path) -> Iterator[Path]:
 
 
 def _pins(group: Path) -> Iterator[int]:
-    """A Pi 5 names its pins, in a group or its children; older models and overlays number them."""
+    """Yield a pin group's GPIOs. A Pi 5 names them, and older models and overlays number them."""
     for node in _enabled(group):
         if (node / "brcm,pins").exists():  # with both, the driver takes the numbers
             yield from _cells(node / "brcm,pins")

@@ -30,7 +30,7 @@ class Race(NamedTuple):
 
 
 def choose_outputs(config: Config, asked: Sequence[int] = ()) -> list[int]:
-    """Two GPIOs that the box does not use."""
+    """Choose two GPIOs that the box does not use, or check the two that were asked for."""
     used = pin_uses(config) | spi_uses(config)
     spare = [pin for pin in _OUTPUTS if pin not in used]
     if len(config.seats) - len(config.usb_seats) < 2 or len(spare) < 2:
@@ -43,7 +43,7 @@ def choose_outputs(config: Config, asked: Sequence[int] = ()) -> list[int]:
 
 
 class Jumpers(ExitStack):
-    """Use it in a `with`. It finds out for itself which seats the wires lead to."""
+    """Two jumper wires, and the seats that they are found to lead to. Use it in a `with`."""
 
     def __init__(self, config: Config, outputs: Sequence[int]) -> None:
         super().__init__()
@@ -97,7 +97,7 @@ class Jumpers(ExitStack):
         self.callback(self._release, held=0)
 
     def _trace(self, outputs: Sequence[int]) -> dict[int, int]:
-        """The seat that each output presses."""
+        """Find the seat that each output presses. Raise BoxError if a wire is missing."""
         found: dict[int, int] = {}
         for pin in outputs:
             self._drive(pin, low=True)
@@ -128,7 +128,7 @@ class Jumpers(ExitStack):
         self._await(held, down=False)
 
     def _await(self, count: int, down: bool) -> list[Press]:
-        """This many TENZI buttons going down, or up; fewer if they do not come."""
+        """Wait for `count` TENZI buttons to go down, or up, and return those that did in time."""
         presses: list[Press] = []
         for _ in range(_PATIENCE // QUIET):
             time.sleep(QUIET / SECOND)

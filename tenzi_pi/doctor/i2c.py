@@ -79,7 +79,7 @@ def _bus(config: Config, bus: int, pi: Pi, remedy: str) -> Iterator[Check]:
 
 
 def _is_stuck(wire: I2cWire) -> bool:
-    """A free bus refuses an address that nobody has. A stuck one accepts it, or fails otherwise."""
+    """Whether a line is held low. Only a free bus cleanly refuses an address that nobody has."""
     try:
         wire.send(None, NOBODY, b"\0")
     except OSError as error:
@@ -124,7 +124,7 @@ def _multiplexer(wire: I2cWire, address: int, panels: dict[int, PanelConfig]) ->
 
 
 def _wired_directly(wire: I2cWire, multiplexer: int) -> list[int]:
-    """The panel addresses that answer while every channel is off."""
+    """Return the panel addresses that answer while every channel is off."""
     # The kernel's driver remembers its channel. So have it choose one, and put that one back.
     _answers(wire, PanelConfig(address=NOBODY, channel=0))
     wire.send(None, multiplexer, b"\0")

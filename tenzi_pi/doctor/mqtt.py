@@ -1,4 +1,4 @@
-"""Doctor's look at the MQTT broker: it logs in, and publishes nothing."""
+"""Checks the MQTT broker by logging in. It publishes nothing."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -31,7 +31,7 @@ def check_mqtt(mqtt: MqttConfig, pi: Pi) -> Iterator[Check]:
 
 
 def _log_in(mqtt: MqttConfig) -> str | None:
-    """What went wrong, if anything did."""
+    """Log in to the broker, and return what went wrong, if anything did."""
     answers: list[ReasonCode] = []
     try:
         client = new_client(mqtt, "tenzi-pi.doctor")  # the box's own id would throw the box out
@@ -51,7 +51,7 @@ def _log_in(mqtt: MqttConfig) -> str | None:
 
 
 def _closed_to_the_service(mqtt: MqttConfig, pi: Pi) -> bool:
-    """Judged for an installed box's user, who is seldom the one asking."""
+    """Whether the installed service may not read the password file, whoever is asking."""
     path = Path(mqtt.password_file or "")
     if path.parent == pi.root / SYSTEM_CONFIG.parent.relative_to("/"):
         with suppress(OSError, KeyError):

@@ -20,7 +20,7 @@ def check_power(pi: Pi) -> Check:
 
 
 def _throttle_flags(pi: Pi) -> int | None:
-    """The firmware remembers since boot; the kernel's sensor knows only the last seconds."""
+    """Return the firmware's flags since boot, or else the kernel's for the last few seconds."""
     with suppress(ValueError):
         answer = pi.ask("vcgencmd", "get_throttled", seconds=5)
         return int(answer.removeprefix("throttled="), 16)

@@ -1,4 +1,4 @@
-"""One text to paste into a bug report. It takes only what cannot hold a name or a password."""
+"""Writes the text to paste into a bug report. It leaves out names, addresses and passwords."""
 
 import os
 import platform
@@ -38,7 +38,7 @@ _OTHERS_WORDS = re.compile(
 
 
 def bug_report(config: Config | None, checks: Sequence[Check], pi: Pi) -> str:
-    """With None, the config does not load, and its error might quote a name."""
+    """Return the report. `config` is None if it does not load, and its error is not quoted."""
     sections = {
         "Versions": _versions(pi),
         "Build": _build(config) if config else ["The config does not load."],
@@ -86,7 +86,7 @@ def _log(pi: Pi) -> list[str]:
 
 
 def _impersonal(line: str) -> str:
-    """Return a line of the journal with its details left out, or only what is safe of another's."""
+    """Return a journal line without its details. Of another program's, only known words stay."""
     time, message = entry.groups() if (entry := _ENTRY.match(line)) else ("", line.strip())
     if ours := _OUR_MESSAGE.match(message):
         kept = ours[1] + _DETAIL.sub(_stand_in, ours[2])

@@ -32,7 +32,7 @@ def check_state(pi: Pi) -> Iterator[Check]:
 
 
 def _folder_problems(folder: Path, pi: Pi) -> Iterator[Check]:
-    """Judged for the folder's owner, who is the service and seldom the one asking."""
+    """Yield what keeps the folder's owner from saving there. That is seldom the user who asks."""
     kind, options = _mount(folder, pi)
     if "ro" in options:
         fix = "remount it read-write; a card that turns read-only by itself is worn out"
@@ -52,7 +52,7 @@ def _folder_problems(folder: Path, pi: Pi) -> Iterator[Check]:
 
 
 def _mount(folder: Path, pi: Pi) -> tuple[str, list[str]]:
-    """The type and the options of the innermost, and then newest, mount that holds a folder."""
+    """Return the type and options of the innermost, and then newest, mount that holds a folder."""
     mounts = [line.split() for line in (pi.root / "proc/mounts").read_text().splitlines()]
     holding = [mount for mount in mounts if folder.resolve().is_relative_to(mount[1])]
     _, _, kind, options, *_ = max(reversed(holding), key=lambda mount: len(mount[1]))

@@ -1,4 +1,4 @@
-"""The models of Pi, as config.txt's sections tell them apart."""
+"""Tells the models of Pi apart, as the sections of config.txt do."""
 
 import re
 from contextlib import suppress

@@ -1,6 +1,6 @@
 """The installer's step that writes the box's own Wi-Fi network, for NetworkManager and the panels.
 
-python -m tenzi_pi.install.hotspot DETAILS PROFILE GROUP
+Run it as `python -m tenzi_pi.install.hotspot DETAILS PROFILE GROUP`.
 """
 
 import json
@@ -51,7 +51,7 @@ method=disabled
 
 
 def install_hotspot(details: Path, profile: Path, group: str) -> str:
-    """Returns the network's name."""
+    """Write the network's details and its NetworkManager profile, and return its name."""
     name, password = _kept(details) or _invented()
     network = {"name": name, "password": password, "address": ADDRESS}
     umask = os.umask(0o077)  # NetworkManager ignores a profile that others can read
@@ -66,7 +66,7 @@ def install_hotspot(details: Path, profile: Path, group: str) -> str:
 
 
 def _kept(details: Path) -> tuple[str, str] | None:
-    """Phones remember the password, so it changes only if it is lost or no panel could show it."""
+    """Return the saved name and password, which phones remember, if a panel can show them."""
     with suppress(FileNotFoundError, ValueError):
         match json.loads(details.read_bytes()):
             case {"name": str(name), "password": str(password)}:
@@ -77,7 +77,7 @@ def _kept(details: Path) -> tuple[str, str] | None:
 
 
 def _invented() -> tuple[str, str]:
-    """The number tells two boxes in one school apart."""
+    """Make up a name and a password. The name's number tells two boxes in one school apart."""
     password = "".join(secrets.choice(_LETTERS) for _ in range(10))
     return f"tenzi-{100 + secrets.randbelow(900)}", password
 

@@ -1,6 +1,6 @@
-"""The installer's step that puts the MQTT password where the service, and no other, reads it.
+"""The installer's step that puts the MQTT password where only the service can read it.
 
-python -m tenzi_pi.install.mqtt_files GIVEN_CONFIG INSTALLED_CONFIG GROUP
+Run it as `python -m tenzi_pi.install.mqtt_files GIVEN_CONFIG INSTALLED_CONFIG GROUP`.
 """
 
 import shutil
@@ -40,7 +40,7 @@ def install_files(given: Path, installed: Path, group: str) -> None:
 
 
 def _beside(config: Path, mqtt: MqttConfig, key: str) -> Path:
-    """The service cannot see home folders, and files elsewhere are not ours to hand to it."""
+    """Return the file that a key names. It must be beside the config, where the service sees it."""
     path = Path(getattr(mqtt, key)).resolve()
     if path.parent != config.parent.resolve() or path == config.resolve():
         fix = f"the service needs a file of its own in {config.parent}; copy it there, and name it"

@@ -1,4 +1,4 @@
-"""The devices that a config uses, as a drop-in that gives the service those and no others.
+"""Writes the systemd drop-in that lets the service use a config's devices, and no others.
 
 `python -m tenzi_pi.install.permissions CONFIG` prints it, for the installer.
 """

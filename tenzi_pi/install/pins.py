@@ -1,4 +1,4 @@
-"""The header pins that a build uses: for its buttons, lights and sound, and for each I2C bus."""
+"""Works out which header pins a build uses, for its buttons, lights, sound and buses."""
 
 from typing import NamedTuple
 
@@ -33,7 +33,7 @@ class Bus(NamedTuple):
 
 
 def pin_uses(config: Config) -> dict[int, str]:
-    """What each GPIO is for, apart from the buses' data and clock lines."""
+    """Return what each GPIO is for, apart from the buses' data and clock lines."""
     uses = {
         pin: f"seat {number}'s {part}"
         for number, seat in config.seats.items()
@@ -54,7 +54,7 @@ def spi_uses(config: Config) -> dict[int, str]:
 
 
 def panels_by_bus(config: Config) -> dict[int, dict[int, PanelConfig]]:
-    """Those on I2C."""
+    """Return the I2C panels, by bus and then by seat. SPI panels are left out."""
     buses: dict[int, dict[int, PanelConfig]] = {}
     for number, seat in config.seats.items():
         if seat.panel and seat.panel.cs is None:
@@ -71,7 +71,7 @@ def controller_pins(bus: int, board: Board) -> list[tuple[int, int]]:
 
 
 def plan_buses(config: Config, board: Board) -> dict[int, Bus]:
-    """A controller where the board has one on free pins, or else software on any two.
+    """Choose each I2C bus's pins: a controller's if they are free, or else any two, in software.
 
     A bus that the board cannot make is left out.
     """

@@ -1,4 +1,4 @@
-"""The installer runs this in a new venv: a service that cannot draw would still report ready."""
+"""Checks that a new venv's libraries work. A service that cannot draw would still report ready."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""A config's wiring as Markdown tables, which read as well in a terminal as in the guide."""
+"""Writes a config's wiring as Markdown tables, which read well in a terminal and in the guide."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""Panels, lights and sound."""
+"""Shows the game on panels, lights and a television, and sends it to the piezo and MQTT."""
 
 import threading
 from abc import ABC, abstractmethod
@@ -11,7 +11,7 @@ from tenzi_pi.table.view import Look
 
 class Output(Protocol):
     def show(self, looks: Mapping[int, Look], phase: Phase, now: int) -> None:
-        """Called on the game loop at every step, so it must only hand work on."""
+        """Show each seat's look. The game loop calls this at every step, so only hand work on."""
 
     def close(self) -> None: ...
 

@@ -1,4 +1,4 @@
-"""How to reach the MQTT broker, and what to say when that fails."""
+"""Sets up a client for the MQTT broker, and explains a failure to connect."""
 
 import socket
 import ssl
@@ -12,7 +12,7 @@ from tenzi_pi.errors import InputError
 
 
 def new_client(mqtt: MqttConfig, client_id: str) -> Client:
-    """With its login and TLS set up, but not yet connected."""
+    """Return a client that has its login and TLS set up, but is not yet connected."""
     client = Client(CallbackAPIVersion.VERSION2, client_id)
     if mqtt.user:
         client.username_pw_set(mqtt.user, read_password(mqtt))
@@ -34,7 +34,7 @@ def tls_context(mqtt: MqttConfig) -> ssl.SSLContext:
 
 
 def explain(mqtt: MqttConfig, failure: BaseException | ReasonCode | None) -> str:
-    """The setting at fault, and its fix. With None, the broker hung up or fell silent."""
+    """Name the setting at fault, and its fix. With None, the broker hung up or fell silent."""
     match failure:
         case ReasonCode() if failure in ("Not authorized", "Bad user name or password"):
             key, why = "user", "the broker refused the login; check the user and the password file"

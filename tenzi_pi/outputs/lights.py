@@ -1,4 +1,4 @@
-"""The seats' LEDs. One that fails is logged and left out."""
+"""Drives the seats' LEDs. One that fails is logged and left out."""
 
 import logging
 from collections.abc import Mapping

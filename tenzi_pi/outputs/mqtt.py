@@ -25,7 +25,7 @@ MAX_WAITING = 256
 
 
 class Publisher:
-    """`hear` runs on the game loop, and the client's own thread does the rest.
+    """A listener that publishes events. `hear` runs on the game loop, and a thread does the rest.
 
     A broker that has stalled still takes bytes, and would pass a win on when it woke. So an event
     waits here until the broker has answered a question, and is dropped if that took too long.
@@ -56,7 +56,7 @@ class Publisher:
             self._ask()
 
     def close(self) -> None:
-        """Never joins the client's thread, which may be stuck in a name look-up."""
+        """Say "offline" and disconnect. The thread may be stuck in a look-up, so is not joined."""
         self._closing = True
         if connected := self._client.is_connected():
             self._answered.clear()
@@ -68,7 +68,7 @@ class Publisher:
             self._gone.wait(GOODBYE_S)
 
     def _ask(self) -> None:
-        """Of what paho can send, only this is always answered and changes nothing."""
+        """Ask the broker for an answer. Only an unsubscribe always gets one and changes nothing."""
         self._client.unsubscribe(self._status)
 
     def _send_waiting(self, *_: object) -> None:
@@ -112,7 +112,7 @@ def _box_id(mqtt: MqttConfig) -> str:
 
 
 def _entity(mqtt: MqttConfig) -> dict[str, Any]:
-    """The box as one of Home Assistant's event entities, which want the name in `event_type`."""
+    """Describe the box as a Home Assistant event entity, which wants the name in `event_type`."""
     name = "Tenzi" if mqtt.topic == "tenzi" else f"Tenzi ({mqtt.topic})"
     return {
         "name": None,  # so it takes the device's

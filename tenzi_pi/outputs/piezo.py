@@ -22,7 +22,7 @@ Notes = tuple[tuple[int, int], ...]
 
 
 def find_channel(pin: int, pwm_class: Path = PWM_CLASS) -> tuple[Path, int]:
-    """The PWM chip and channel behind a GPIO. A Pi 5 has another chip, for its fan."""
+    """Return the PWM chip and channel behind a GPIO. A Pi 5's other chip is for its fan."""
     for chip in sorted(pwm_class.glob("pwmchip*")):
         device = (chip / "device").resolve().name
         if device == _PI5_DEVICE:
@@ -33,7 +33,7 @@ def find_channel(pin: int, pwm_class: Path = PWM_CLASS) -> tuple[Path, int]:
 
 
 class Piezo:
-    """A new cue cuts the one that is playing short, so sound never lags the game."""
+    """A piezo on one pin. A new cue cuts the one that is playing short, so sound never lags."""
 
     def __init__(self, pin: int, pwm_class: Path = PWM_CLASS) -> None:
         self._cues: SimpleQueue[Notes | None] = SimpleQueue()
@@ -50,7 +50,7 @@ class Piezo:
         self._thread.join(1)
 
     def _run(self, pin: int, pwm_class: Path) -> None:
-        """Each cue tries again, because at boot the PWM driver may come after the service."""
+        """Play cues until closed. Each looks for the PWM driver, which may load after we start."""
         logged = False
         # It starts with silence: a daemon that was killed mid-note left that note sounding.
         notes: Notes | None = ()
@@ -63,7 +63,7 @@ class Piezo:
                 logged, notes = True, self._cues.get()
 
     def _play(self, channel: Path, notes: Notes) -> Notes | None:
-        """Returns what to play next."""
+        """Play notes until they end or another cue comes, and return what to play next."""
         try:
             for hertz, milliseconds in notes:
                 tone(channel, hertz)

@@ -1,4 +1,4 @@
-"""Which events make which tunes."""
+"""Chooses the tune for each event."""
 
 from collections.abc import Callable
 from enum import Enum
@@ -18,7 +18,7 @@ class Cue(Enum):
 
 
 def sounding(state: TableState, play: Callable[[Cue], None]) -> Callable[[events.Event], None]:
-    """A listener that plays each event's tune, unless the table is muted."""
+    """Return a listener that plays each event's tune, unless the table is muted."""
 
     def hear(event: events.Event) -> None:
         if isinstance(event, events.Finding):  # the piezo is under test too, so no mute

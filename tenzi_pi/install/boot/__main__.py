@@ -18,7 +18,7 @@ CONFLICT_STAYS = 3  # an exit status: the file is edited, but the build lacks so
 
 
 def replace_file(path: Path, text: str) -> Path:
-    """Returns the backup."""
+    """Write the file, and return the path of the backup that was made first."""
     names = (path.with_name(f"{path.name}.backup-{number}") for number in count(1))
     backup = next(name for name in names if not name.exists())
     write_atomically(backup, path.read_bytes())
@@ -27,7 +27,7 @@ def replace_file(path: Path, text: str) -> Path:
 
 
 def update(path: Path, config_path: Path | None, dry_run: bool) -> int:
-    """Returns the exit status."""
+    """Edit config.txt for a config, or with None restore it, and return the exit status."""
     old, status = read_file(path), 0
     if config_path:
         from tenzi_pi.config.schema import load_config

@@ -1,4 +1,4 @@
-"""config.txt as a Pi's firmware reads it: which lines apply, and where each setting lands."""
+"""Reads config.txt as a Pi's firmware does: which lines apply, and where each setting lands."""
 
 import re
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ class BootSetting(NamedTuple):
 
 @dataclass
 class Boot:
-    """What one board makes of the file."""
+    """The overlays and settings that one board takes from config.txt."""
 
     board: Board
     overlays: list[Overlay] = field(default_factory=list)
@@ -58,12 +58,12 @@ class Boot:
     missing_includes: list[Line] = field(default_factory=list)
 
     def final(self, overlay: Overlay | None = None) -> dict[str, BootSetting]:
-        """The last setting of each name."""
+        """Return the last setting of each name, for an overlay or with None for the base tree."""
         return {setting.name: setting for setting in self.settings if setting.overlay == overlay}
 
 
 def read_file(path: Path) -> str:
-    """Text that encodes back to the same bytes, whatever they were."""
+    """Read config.txt as text that `to_bytes` turns back into the same bytes, whatever they are."""
     try:
         data = read_limited(path, MAX_BYTES)
     except InputError as error:
@@ -78,7 +78,7 @@ def to_bytes(text: str) -> bytes:
 
 
 def split_lines(text: str) -> list[str]:
-    """With their ends. `str.splitlines` would also split a comment at a form feed."""
+    """Split text into lines that keep their ends. Unlike `str.splitlines`, ignore form feeds."""
     return re.findall(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+", text)
 
 
@@ -87,7 +87,7 @@ def statement(line: str) -> str:
 
 
 def as_number(value: str) -> int | None:
-    """A parameter's value, with on as 1 and off as 0."""
+    """Return a parameter's value as a number, if it is one. On is 1, and off is 0."""
     value = value.lower()
     if value in ("on", "yes", "y", "true", "okay"):
         return 1
@@ -127,7 +127,7 @@ class _BootReader:
                 self._obey(_LONG_KEYS.get(key.lower(), key.lower()), value, line)
 
     def _enter(self, section: str) -> None:
-        """A filter on a screen, a serial number or a pin may be true, so it hides nothing."""
+        """Start a section. One for a screen, a serial number or a pin may apply, so it is read."""
         board = self.boot.board
         if section == "all":
             self._right_model, self._switched_off = True, False
@@ -165,7 +165,7 @@ class _BootReader:
             boot.settings.append(BootSetting(None, key, value, line))
 
     def _set(self, name: str, value: str, line: Line, inline: bool) -> None:
-        """The overlay in scope gets a parameter that it has, and the base tree any other."""
+        """Give a parameter to the overlay in scope if that takes it, or else to the base tree."""
         scope = self._scope
         if scope and (inline or kind_of(scope.name, self.boot.board).takes(name)):
             self.boot.settings.append(BootSetting(scope, name, value, line))

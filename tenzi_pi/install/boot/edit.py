@@ -24,12 +24,12 @@ class BootEdit(NamedTuple):
 
 
 def boot_lines(config: Config) -> list[str]:
-    """The block for a config.txt that has nothing in the way."""
+    """Return the block of lines that a build adds to a config.txt with nothing in the way."""
     return _block([Requirements(config, Boot(board)) for board in BOARDS])
 
 
 def problems(text: str, path: Path, config: Config, board: Board | None) -> list[Problem]:
-    """On this board, or with None on any."""
+    """Return what keeps config.txt from suiting the build, on one board or with None on any."""
     boards = [board] if board else BOARDS
     return _merged(
         {one: Requirements(config, boot_with(text, path, one)).problems() for one in boards}
@@ -37,7 +37,7 @@ def problems(text: str, path: Path, config: Config, board: Board | None) -> list
 
 
 def _merged(by_board: Mapping[Board, Iterable[Problem]]) -> list[Problem]:
-    """Each once, and with its models if it does not hold for all."""
+    """List each problem once, and name its models if it does not hold for all of them."""
     found: dict[str, tuple[Problem, list[str]]] = {}
     for board, listed in by_board.items():
         for problem in listed:
@@ -51,7 +51,10 @@ def _merged(by_board: Mapping[Board, Iterable[Problem]]) -> list[Problem]:
 
 
 def edit(text: str, path: Path, config: Config, board: Board | None) -> BootEdit:
-    """The file suits every model, so that a card can move. Conflicts are those of `board`."""
+    """Edit config.txt to suit the build on every model, so that a card can move between Pis.
+
+    The notes and conflicts are those of `board`, or with None of any board.
+    """
     boards = [board if board and board.section == other.section else other for other in BOARDS]
 
     def read_back(parts: Sequence[str]) -> list[Requirements]:
@@ -79,7 +82,7 @@ def edit(text: str, path: Path, config: Config, board: Board | None) -> BootEdit
 
 
 def _candidates(required: Sequence[Requirements], path: Path) -> list[tuple[Line, ...]]:
-    """Lines that may be harmless to lose. An overlay goes with its parameters' lines."""
+    """Return the groups of lines that may be harmless to lose. An overlay takes its parameters."""
     groups = [{setting.line} for each in required for setting in each.contrary()]
     for held in (held for each in required for held in each.expendable()):
         settings = (setting for each in required for setting in each.boot.settings)
@@ -89,7 +92,10 @@ def _candidates(required: Sequence[Requirements], path: Path) -> list[tuple[Line
 
 
 def _ways_to_set_aside(parts: Sequence[str], lines: Sequence[Line]) -> Iterator[list[str]]:
-    """An overlay also ends the scope of the one before it, so it may need a stand-in for that."""
+    """Yield the file with these lines commented out, and then with a stand-in for the first.
+
+    An overlay's line also ends the scope of the one before it, and the stand-in does only that.
+    """
     trial = list(parts)
     for line in lines:
         trial[line.number - 1] = SET_ASIDE + parts[line.number - 1]
@@ -133,7 +139,7 @@ def _block(required: Sequence[Requirements]) -> list[str]:
 
 
 def _stages(required: Requirements) -> list[list[str]]:
-    """One board's lines, in the order that they must come in."""
+    """Return one board's lines, in groups that must come in this order."""
     overlays = [*required.overlays().values(), *required.multiplexer()]
     return [
         [f"dtoverlay={overlay}" for overlay in overlays],

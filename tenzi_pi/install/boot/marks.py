@@ -1,4 +1,4 @@
-"""The marks that tenzi-pi leaves in config.txt, and how to take them out again."""
+"""Defines the marks that tenzi-pi leaves in config.txt, and takes them out again."""
 
 import re
 from pathlib import Path
@@ -16,7 +16,7 @@ _OUR_LINE = re.compile(
 
 
 def restored(text: str, path: Path) -> str:
-    """The file without our marks. Others' lines in or after the block keep their section."""
+    """Return config.txt without our marks and lines. Other people's lines keep their section."""
     unpaired = f'{path}: "{BEGIN}" and "{END}" must come as a pair; put the missing one back'
     kept: list[str] = []
     inside = False

@@ -1,4 +1,4 @@
-"""The header pins of the common overlays, from the README in /boot/firmware/overlays."""
+"""Lists the header pins of the common overlays, from the README in /boot/firmware/overlays."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -28,7 +28,7 @@ class Kind(NamedTuple):
 def _spi(
     name: str, pins: Sequence[int], selects: Sequence[int], expendable: bool = False
 ) -> dict[str, Kind]:
-    """One overlay for each number of chip selects."""
+    """Return an SPI bus's overlays, of which there is one for each number of chip selects."""
     kinds = {}
     for count in range(len(selects) + 1):
         movable = {f"cs{number}_pin": pin for number, pin in enumerate(selects[:count])}
@@ -132,7 +132,7 @@ _ONE_BOARD = {
 
 
 def kind_of(name: str, board: Board) -> Kind:
-    """An overlay that is not listed, or not for this board, claims nothing."""
+    """Look an overlay up by name. One that is not listed for this board reserves no pins."""
     # On a Pi 5 the firmware takes most names to mean their -pi5 versions.
     names = [name, name.removesuffix("-pi5")] if board.section == PI5.section else [name]
     kinds = (*_ONE_BOARD.get(board.section, {}).items(), *_EVERY_BOARD.items())

@@ -1,4 +1,4 @@
-"""What a build needs from config.txt on one board, and what stands in its way."""
+"""Works out what a build requires of config.txt on one board, and what stands in its way."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -35,6 +35,8 @@ class Problem(NamedTuple):
 
 
 class Requirements:
+    """What one build requires of config.txt, set against what one board reads in it."""
+
     def __init__(self, config: Config, boot: Boot) -> None:
         self.boot = boot
         self._config = config
@@ -57,7 +59,7 @@ class Requirements:
         self.clashes = [(held, pins) for held in self.reserved if (pins := self._clash(held))]
 
     def overlays(self) -> dict[str, str]:
-        """Those still to load, by use. A pin that somebody else holds gets no second claim."""
+        """Return the overlays still to load, by use. One whose pin is already held is left out."""
         box = self._config.box
         wanted = {_bus_name(n): bus.overlay for n, bus in self._buses.items() if bus.overlay}
         if box.piezo is not None:
@@ -70,7 +72,7 @@ class Requirements:
         }
 
     def multiplexer(self) -> list[str]:
-        """The kernel's driver is welcome but not needed: the daemon can switch channels too."""
+        """Return the multiplexer's overlay, if it is missing. The daemon also works without it."""
         address = self._config.box.multiplexer
         loaded = [numbers(self.boot, one) for one in self.boot.overlays if one.name == "i2c-mux"]
         if not has_multiplexer(self._config, 1) or address in [n.get("addr", 0x70) for n in loaded]:
@@ -78,7 +80,7 @@ class Requirements:
         return [f"i2c-mux,pca9548,addr={address:#x}"]
 
     def parameters(self) -> dict[str, str]:
-        """Of the base tree. One that somebody's device relies on is not switched off."""
+        """Return the base tree's required parameters, apart from any that a device relies on."""
         wanted: dict[str, str] = {}
         for number, (_, name) in BUILT_IN_BUSES.items():
             # Bus 0's overlay and its parameter must not be used together.
@@ -96,7 +98,7 @@ class Requirements:
         return {"core_freq_min": str(megahertz)} if megahertz and self._buses else {}
 
     def contrary(self) -> list[BootSetting]:
-        """Every setting that gives one of the build's parameters another value."""
+        """Return every setting that gives one of the build's parameters another value."""
         wanted = self.parameters()
         return [
             setting
@@ -144,7 +146,7 @@ class Requirements:
         return f"remove that line, or in the config {' and '.join(moves[pin] for pin in pins)}"
 
     def _moves(self) -> dict[int, str]:
-        """For each of our pins that is held, a change of config that frees it, if there is one."""
+        """Return, for each of our pins that is held, a change of config that frees it, if any."""
         taken = {*self.uses, *(pin for held in self.reserved for pin in held.pins)}
         spare = [pin for pin in SPARE_PINS if pin not in taken]
         parts, moves = pin_uses(self._config), {}

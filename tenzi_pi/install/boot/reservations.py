@@ -1,4 +1,4 @@
-"""Who holds which header pin, once a board has read its config.txt."""
+"""Works out which header pins each line of config.txt reserves, on one board."""
 
 import re
 from collections.abc import Iterator
@@ -21,6 +21,8 @@ _PI5_SWITCHES = {"uart0": _SERIAL_PORT, "uart0_console": _SERIAL_PORT}
 
 
 class Reservation(NamedTuple):
+    """The header pins that one line of config.txt takes."""
+
     line: Line
     kind: Kind
     pins: frozenset[int]
@@ -43,7 +45,7 @@ def _of_overlay(boot: Boot, overlay: Overlay) -> Reservation:
         if name.startswith("pins_"):
             pins = set(map(int, re.findall("[0-9]+", name)))
         elif kind.what == SPI_DEVICE and re.match("spi[1-9]", name):
-            # That bus's own overlay claims its pins.
+            # That bus's own overlay reserves its pins.
             pins, kind = pins - set(SPI0_PINS), kind._replace(relies_on="")
     if given.get("ctsrts") or given.get("rs485"):
         pins |= {pin + 2 for pin in pins}
@@ -64,7 +66,7 @@ def _of_settings(boot: Boot) -> Iterator[Reservation]:
             yield Reservation(setting.line, switches[name], frozenset(switches[name].pins))
         elif name in ("act_led_gpio", "pwr_led_gpio") and value is not None:
             yield Reservation(setting.line, Kind("a status LED"), frozenset({value}))
-    # An input claims nothing: the daemon sets its own pulls.
+    # An input reserves nothing: the daemon sets its own pulls.
     driven: dict[int, BootSetting] = {}
     for setting in boot.gpio_lines:
         for mode in re.findall(r"\b(?:ip|op|a\d)\b", setting.value.lower()):
@@ -78,6 +80,6 @@ def _of_settings(boot: Boot) -> Iterator[Reservation]:
 
 
 def _listed_pins(listed: str) -> list[int]:
-    """From a list like 3-4,6."""
+    """Return the GPIOs in a list such as 3-4,6."""
     spans = [(int(a), int(b or a)) for a, b in re.findall(r"([0-9]+)(?:-([0-9]+))?", listed)]
     return [pin for pin in _GPIOS if any(first <= pin <= last for first, last in spans)]

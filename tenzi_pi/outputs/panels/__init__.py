@@ -1,1 +1,1 @@
-"""Frames become bytes on a wire."""
+"""Sends each seat's frames to its OLED panel, over I2C or SPI."""

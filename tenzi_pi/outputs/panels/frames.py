@@ -1,4 +1,4 @@
-"""The seats' panels as one output: a changed view becomes a frame, with its urgency."""
+"""Treats the seats' panels as one output, and turns each changed view into a frame."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -36,7 +36,7 @@ class Panels:
                 scheduler.post(frames, *state)
 
     def close(self) -> None:
-        """The goodbye stays up after a power-off, because it says when to unplug."""
+        """Switch the panels off. After a power-off the goodbye stays, to say when to unplug."""
         if not self._says_goodbye:
             for scheduler in self._schedulers:
                 scheduler.post({}, "off", in_round=False)
@@ -51,7 +51,7 @@ def draw(view: View) -> int:
 
 
 def frame_for(old: View | None, new: View, now: int) -> PanelFrame:
-    """A view with the urgency that its difference from the last one deserves."""
+    """Return a view's frame, with the urgency that its difference from the last one deserves."""
     drawing = partial(draw, new)
     if not (isinstance(old, Play) and isinstance(new, Play)):
         only_confetti = (

@@ -1,4 +1,4 @@
-"""The bytes that each OLED controller wants."""
+"""Builds the bytes that each OLED controller wants."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -32,7 +32,7 @@ def likely_controller(status: int) -> Controller | None:
 
 
 def start_up(panel: PanelConfig) -> bytes:
-    """Sets a panel up without switching it off, so that repeating it does not flicker."""
+    """Return the commands that set a panel up. They leave it on, so a repeat does not flicker."""
     setup, _ = _ask_luma(panel.controller)
     return COMMANDS + setup + (_UPSIDE_DOWN if panel.rotate else b"")
 
@@ -60,7 +60,7 @@ def paint(panel: PanelConfig, piece: Piece, frame: bytes) -> list[bytes]:
 
 @cache
 def _ask_luma(controller: Controller) -> tuple[bytes, int]:
-    """luma's set-up commands and contrast for a controller.
+    """Return luma's set-up commands and contrast for a controller.
 
     They are recorded once and replayed, because every luma device lives until exit and clears
     its panel with a whole frame: making one at each reconnection would leak and stall the wire.
@@ -72,10 +72,10 @@ def _ask_luma(controller: Controller) -> tuple[bytes, int]:
             sent.append(command)
 
         def cleanup(self) -> None:
-            """luma calls this at exit."""
+            """Do nothing when luma calls this at exit."""
 
     def draw_nothing(device: Any, image: Any) -> None:
-        """luma's constructor would send a blank frame."""
+        """Skip the blank frame that luma's constructor would send."""
 
     type(controller, (getattr(luma, controller),), {"display": draw_nothing})(Recorder())
     contrast = next(command[1] for command in sent if command[0] == _CONTRAST)

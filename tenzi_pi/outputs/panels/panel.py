@@ -1,4 +1,4 @@
-"""One panel: what it shows, what it should show, and whether it is there at all."""
+"""Tracks what one panel shows, what it should show, and whether it is there at all."""
 
 import errno
 import logging
@@ -75,7 +75,7 @@ class Panel:
         self._cut()
 
     def distrust(self) -> None:
-        """Start it up and repaint it, in case it browned out without our noticing."""
+        """Have the panel set up and repainted, in case it browned out without our noticing."""
         self._needs_start_up, self.checks_at = True, 0
 
     def check(self, now: int) -> None:
@@ -98,7 +98,7 @@ class Panel:
 
     @property
     def waiting(self) -> list[oled.Piece]:
-        """The dice go before the header."""
+        """The pieces that are to be sent next. The dice go before the header."""
         return self.body or self.header
 
     @property

@@ -1,4 +1,4 @@
-"""Cuts the difference between two frames into rectangles: of about one die, or just one."""
+"""Cuts the difference between two frames into the rectangles that are sent to a panel."""
 
 import re
 from functools import lru_cache
@@ -14,7 +14,7 @@ _RUN = re.compile(rb"[^\0](?:(?:(?!\0{5}).){0,22}[^\0])?", re.DOTALL)
 
 
 def cut(changed: bytes, area: Piece, row_pages: int) -> list[Piece]:
-    """`changed` is laid out like a frame, with a bit set wherever the panel is out of date."""
+    """Cut an area's changes into pieces of about one die. `changed` is a frame of stale bits."""
     pieces = []
     for top in range(area.top_page, area.bottom_page, row_pages):
         pages = [changed[page::8] for page in range(top, top + row_pages)]
@@ -29,7 +29,7 @@ def cut(changed: bytes, area: Piece, row_pages: int) -> list[Piece]:
 
 
 def enclose(changed: bytes, area: Piece) -> list[Piece]:
-    """The one rectangle that holds all of an area's changes, if it has any."""
+    """Return the one rectangle that holds all of an area's changes, if it has any."""
     pages = {page: changed[page::8] for page in range(area.top_page, area.bottom_page)}
     dirty = [page for page, row in pages.items() if any(row)]
     if not dirty:

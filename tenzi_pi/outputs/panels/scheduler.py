@@ -19,7 +19,7 @@ _Job = tuple[tuple[int, ...], Panel, Callable[[], None]]
 
 
 class Scheduler:
-    """The game loop calls `post`; whoever owns the wire calls `step`."""
+    """The queue for one wire. The game loop calls `post`, and the wire's owner calls `step`."""
 
     def __init__(self, wire: Wire, panels: Mapping[int, PanelConfig]) -> None:
         self.wire = wire
@@ -47,7 +47,7 @@ class Scheduler:
         self.posted.set()
 
     def step(self, now: int) -> int:
-        """Do the most urgent thing. Returns when there is more to do, which may be `now`."""
+        """Do the most urgent thing, and return when there is more to do, which may be `now`."""
         if self.posted.is_set():
             self._collect()
         jobs = [job for panel in self.panels.values() if (job := self._job(panel, now))]
@@ -85,7 +85,7 @@ class Scheduler:
         return NEVER if resting else panel.checks_at
 
     def _job(self, panel: Panel, now: int) -> _Job | None:
-        """A panel's next move and its rank, lowest first."""
+        """Return a panel's next job and its rank, if it has one. The lowest rank goes first."""
         if panel.present and panel.painted and panel.lit != self._brightness:
             return (Urgency.LANDING, 0), panel, partial(panel.light, self._brightness)
         waiting = panel.waiting
@@ -103,7 +103,7 @@ class Scheduler:
 
 
 def schedulers_for(config: Config, open_wire: Callable[[int], Wire]) -> list[Scheduler]:
-    """One for each bus that has panels."""
+    """Return a scheduler for each bus that has panels."""
     buses: dict[int, dict[int, PanelConfig]] = {}
     for number, seat in config.seats.items():
         if seat.panel:

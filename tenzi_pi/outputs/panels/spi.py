@@ -1,4 +1,4 @@
-"""Panels on SPI. They share every line but their chip selects, and none can be read."""
+"""Drives panels on SPI. They share every line but their chip selects, and none can be read."""
 
 import errno
 from abc import abstractmethod
@@ -11,7 +11,7 @@ from tenzi_pi.outputs.panels.wire import Wire
 
 
 class SpiWire(Wire):
-    """The daemon works the chip selects itself, since the kernel's overlays offer only two."""
+    """An SPI bus whose chip selects the daemon drives, since the kernel's overlays offer two."""
 
     def __init__(self, spi: SpiConfig, panels: Iterable[PanelConfig]) -> None:
         self.spi = spi
@@ -35,7 +35,7 @@ class SpiWire(Wire):
         raise OSError(errno.ENOTSUP, "an SPI panel cannot be read")
 
     def cut(self, changed: bytes, area: oled.Piece, row_pages: int) -> list[oled.Piece]:
-        """Starting a transfer costs as much as a die's bytes, so each area goes in one."""
+        """Return an area's changes as one piece, since a transfer costs a die's bytes to start."""
         return enclose(changed, area)
 
     @abstractmethod
@@ -45,7 +45,7 @@ class SpiWire(Wire):
     def send(self, data: bytes) -> None: ...
 
     def pause(self) -> None:
-        """Long enough for a reset to take hold, or to end."""
+        """Wait long enough for a reset to take hold, or to end."""
 
     def _reset(self) -> None:
         for pin in self._selects:

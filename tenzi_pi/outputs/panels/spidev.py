@@ -1,4 +1,4 @@
-"""SPI panels on the kernel's spidev driver."""
+"""Drives SPI panels through the kernel's spidev driver."""
 
 import errno
 import fcntl
@@ -19,7 +19,7 @@ _RESET_S = 0.1  # a module's own capacitor on RES can be that slow
 
 
 class LinuxSpiWire(SpiWire):
-    """Its pins are on `factory`, whose owner closes them."""
+    """A Pi's own SPI bus. Its other pins are on `factory`, whose owner closes them."""
 
     def __init__(self, spi: SpiConfig, panels: Iterable[PanelConfig], factory: Any) -> None:
         super().__init__(spi, panels)

@@ -1,4 +1,4 @@
-"""A wire that panels share. On I2C they are direct, or behind a multiplexer, bound or not."""
+"""Defines the wire that panels share, and drives an I2C one with or without a multiplexer."""
 
 import errno
 from abc import ABC, abstractmethod
@@ -15,23 +15,23 @@ NO_ANSWER: int = getattr(errno, "EREMOTEIO", 121)  # only Linux has the name
 
 
 class Wire(ABC):
-    """Raises OSError when nothing answers."""
+    """A bus that carries bytes to panels. Its methods raise OSError when nothing answers."""
 
     times_stuck = 0
 
     @abstractmethod
     def write(self, panel: PanelConfig, *transfers: bytes) -> None:
-        """Each transfer starts with `oled.COMMANDS` or `oled.DATA`."""
+        """Send transfers to a panel. Each starts with `oled.COMMANDS` or `oled.DATA`."""
 
     @abstractmethod
     def status(self, panel: PanelConfig) -> int: ...
 
     def cut(self, changed: bytes, area: Piece, row_pages: int) -> list[Piece]:
-        """The pieces in which it is best sent what has changed."""
+        """Cut what has changed in an area into the pieces that this wire sends best."""
         return pieces.cut(changed, area, row_pages)
 
     def require_free(self) -> None:  # noqa: B027
-        """Raise if a short may have swallowed what was written."""
+        """Raise OSError if a short may have swallowed what was written."""
 
 
 class I2cWire(Wire):
@@ -59,7 +59,7 @@ class I2cWire(Wire):
         return status
 
     def require_free(self) -> None:
-        """Before the Pi 5, an SDA that is held low acknowledges every address and reads as 0."""
+        """Raise OSError if SDA is held low. Before the Pi 5, that acknowledges every address."""
         try:
             self.send(None, NOBODY, b"\0")
         except OSError:
@@ -69,12 +69,12 @@ class I2cWire(Wire):
         raise OSError(errno.EBUSY, "SDA is held low")
 
     def kernel_port(self, channel: int) -> int | None:
-        """The bus that the kernel's multiplexer driver made of a channel, if it is bound."""
+        """Return the bus that the kernel's multiplexer driver made of a channel, if it is bound."""
         return None
 
     @abstractmethod
     def send(self, port: int | None, address: int, data: bytes) -> None:
-        """One transfer, on a kernel channel's bus or with None on the wire's own."""
+        """Send one transfer, on a kernel channel's bus or with None on the wire's own."""
 
     @abstractmethod
     def ask(self, port: int | None, address: int) -> int:

@@ -1,4 +1,4 @@
-"""The kernel's framebuffer, and the text console that would draw over it."""
+"""Opens the kernel's framebuffer, and keeps the text console from drawing over it."""
 
 import errno
 import fcntl
@@ -27,7 +27,7 @@ _CONSOLE_MAJOR, _CONSOLES = 4, range(1, 64)
 
 
 class Framebuffer:
-    """Raises OSError while there is no screen."""
+    """The screen's memory, mapped for drawing. Opening it raises OSError if there is no screen."""
 
     def __init__(self) -> None:
         self._file = os.open(DEVICE, os.O_RDWR)
@@ -66,7 +66,7 @@ class Framebuffer:
 
 
 class Console:
-    """The one on standard input, which is the only one that needs no privilege."""
+    """The text console on standard input, which is the only one that needs no privilege."""
 
     def __init__(self) -> None:
         device = os.fstat(0).st_rdev
@@ -80,7 +80,7 @@ class Console:
             termios.tcsetattr(0, termios.TCSANOW, modes)
 
     def come_forward(self) -> bool:
-        """Whether it is in front already. A switch takes a moment."""
+        """Bring this console to the front, which takes a moment. Return whether it is there."""
         front = struct.unpack("3H", fcntl.ioctl(0, _VT_GETSTATE, bytes(6)))[0]
         if front != self._number:
             fcntl.ioctl(0, _VT_ACTIVATE, self._number)

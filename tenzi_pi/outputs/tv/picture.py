@@ -40,7 +40,7 @@ class TvScene(NamedTuple):
 
 
 class TvPicture:
-    """What is on a screen that began black."""
+    """A record of what is on a screen that began black."""
 
     def __init__(self, geometry: Geometry, colours: Mapping[int, str]) -> None:
         self.geometry, self._colours = geometry, colours
@@ -50,7 +50,7 @@ class TvPicture:
         self._tiles: dict[int, int] = {}
 
     def strokes(self, scene: TvScene) -> list[Stroke]:
-        """From the top of the screen down, whichever seats they belong to."""
+        """Return the strokes that change the picture into a scene, from the top down."""
         strokes, recolours = [], scene.brightness != self._scene.brightness
         for seat, shown in scene.seats.items():
             if recolours or shown != self._scene.seats.get(seat):
@@ -85,7 +85,7 @@ class TvPicture:
 
 
 def lay_out(geometry: Geometry, count: int) -> tuple[int, list[tuple[int, int]]]:
-    """The largest whole scale at which the tiles fit, and each one's top left corner."""
+    """Return the largest whole scale at which the tiles fit, and each one's top left corner."""
     width, height = geometry.width, geometry.height
 
     def fit(across: int) -> float:
@@ -106,14 +106,14 @@ def lay_out(geometry: Geometry, count: int) -> tuple[int, list[tuple[int, int]]]
 
 
 def _tile(view: View, lit: bool) -> int:
-    """A bit for each pixel, by rows, with the top left one highest."""
+    """Draw a seat's tile as a bit for each pixel, by rows, with the top left one highest."""
     rows = to_image(draw(view)).tobytes("raw", "1", _ROW_BYTES)
     return int.from_bytes(rows) << (MARGIN * TILE_WIDTH - MARGIN) | _border(lit)
 
 
 @cache
 def _border(lit: bool) -> int:
-    """A thick one stands in for the seat's LED."""
+    """Draw a tile's border. A thick one stands in for the seat's lit LED."""
     tile = Image.new("1", (TILE_WIDTH, TILE_HEIGHT))
     ImageDraw.Draw(tile).rectangle((1, 1, TILE_WIDTH - 2, TILE_HEIGHT - 2), None, 1, 1 + lit)
     return int.from_bytes(tile.tobytes())
@@ -132,6 +132,6 @@ def _pixel(geometry: Geometry, colour: str, brightness: Brightness) -> bytes:
 
 @lru_cache(maxsize=32)
 def _runs(lit: bytes) -> list[bytes]:
-    """The screen's bytes for each possible byte of a tile."""
+    """Return the screen's bytes for each possible byte of a tile."""
     dark = bytes(len(lit))
     return [b"".join(lit if n >> bit & 1 else dark for bit in range(7, -1, -1)) for n in range(256)]

@@ -1,4 +1,4 @@
-"""The television as an output: the game loop posts a scene, and a painter shows the newest."""
+"""Treats the television as an output: the game loop posts scenes, and a thread paints them."""
 
 import logging
 import threading
@@ -31,7 +31,7 @@ class TvScreen(Protocol):
 
 
 class Television:
-    """The game loop calls `show`; whoever owns the screen calls `paint`."""
+    """The television output. The game loop calls `show`, and the screen's owner calls `paint`."""
 
     def __init__(self, colour: Callable[[int], str], open_screen: Callable[[], TvScreen]) -> None:
         self.posted = threading.Event()
@@ -49,7 +49,7 @@ class Television:
             self.posted.set()
 
     def close(self) -> None:
-        """The goodbye stays up after a power-off, because it says when to unplug."""
+        """Blank the screen. After a power-off the goodbye stays, to say when to unplug."""
         if not self.says_goodbye:
             self.scene = self.scene._replace(brightness="off")
 
@@ -70,7 +70,7 @@ class Television:
                 log.warning("no television (%s); it is used as soon as there is one", error)
 
     def let_go(self) -> None:
-        """The next `paint` starts afresh."""
+        """Close the screen, so that the next `paint` starts afresh."""
         if self._screen:
             self._screen.close()
         self._screen = self._picture = None
