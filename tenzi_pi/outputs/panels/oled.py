@@ -67,7 +67,7 @@ def _ask_luma(controller: Controller) -> tuple[bytes, int]:
     """
     sent: list[tuple[int, ...]] = []
 
-    class Recorder:
+    class CommandLog:
         def command(self, *command: int) -> None:
             sent.append(command)
 
@@ -77,6 +77,6 @@ def _ask_luma(controller: Controller) -> tuple[bytes, int]:
     def draw_nothing(device: Any, image: Any) -> None:
         """Skip the blank frame that luma's constructor would send."""
 
-    type(controller, (getattr(luma, controller),), {"display": draw_nothing})(Recorder())
+    type(controller, (getattr(luma, controller),), {"display": draw_nothing})(CommandLog())
     contrast = next(command[1] for command in sent if command[0] == _CONTRAST)
     return bytes(sent[0]).removeprefix(bytes([_OFF])), contrast
