@@ -38,7 +38,7 @@ PLAYER = f"""import("./static/link.js").then(({{ Link }}) => new Promise((done) 
         look();
     }};
     const hello = {{ code: location.pathname.slice(1), name: "Ann" }};
-    const link = new Link(hello, {{ screen, token() {{}}, offline() {{}} }});
+    const link = new Link(hello, {{ screen, token() {{}} }});
 }}))"""
 
 

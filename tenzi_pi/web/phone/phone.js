@@ -54,7 +54,7 @@ function show() {
   const frame = frames.at(now);
   const { card, hand } = frame;
   const { title, badge, lines } = card ?? hand;
-  $("#offline").hidden = $("#join").hidden = true;
+  $("#join").hidden = true;
   $("#seat").hidden = false;
   tinted(document.body, screen);
   draw($("#me"), [screen.seat, screen.name], () => [who(screen)]);
@@ -74,7 +74,7 @@ function show() {
 }
 
 function ask(problem = "") {
-  $("#offline").hidden = $("#seat").hidden = true;
+  $("#seat").hidden = true;
   $("#join").hidden = false;
   $("#join button").disabled = false;
   draw($("#problem"), problem);
@@ -86,7 +86,6 @@ function join(hello) {
     token: (token) => stored((storage) => storage.setItem(TOKEN, token)),
     screen: show,
     problem: (problem) => problem && alert(problem),
-    offline: () => ($("#offline").hidden = false),
     refused: ask,
   });
 }

@@ -36,7 +36,7 @@ export function watchHistory(callback) {
   onChange = callback;
 }
 
-/** A box that was away may have restarted onto another history. */
+/** Drops all that is known, and any answer that is on its way. */
 export function forget() {
   [list, replay, wanted] = [NOTHING, null, null];
   era++;

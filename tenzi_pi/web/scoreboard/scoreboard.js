@@ -1,10 +1,11 @@
 // The room's view: the live race, or between rounds the last photo finish. `#12` shows round 12.
 
-import { $, celebrate, draw, follow, make, who } from "./common.js";
+import { $, celebrate, draw, make, who } from "./common.js";
 import { showInvitation } from "./invitation.js";
 import { forget, list, loadOlder, replay, refresh, want, watchHistory } from "./past.js";
 import { photoFinish } from "./photo.js";
 import { showRace } from "./race.js";
+import { connect } from "./socket.js";
 
 const [MS, SECOND] = [1e6, 1e9];
 let live = null;
@@ -129,6 +130,12 @@ function hear(state) {
   show();
 }
 
+/** A box that was away may have restarted with another history. */
+function startAfresh() {
+  live = watching = null;
+  forget();
+}
+
 function play(from) {
   const mine = (watching = { round: replay.round, at: from, playing: true });
   const began = performance.now();
@@ -159,7 +166,4 @@ addEventListener("hashchange", () => {
   show();
 });
 watchHistory(show);
-follow("live", hear, () => {
-  live = watching = null;
-  forget();
-});
+connect("live", { onMessage: hear, onOpen: startAfresh });

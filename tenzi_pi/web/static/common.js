@@ -48,37 +48,6 @@ export function draw(element, value, build = () => [value]) {
   element.replaceChildren(...build());
 }
 
-const SILENT_MS = 12000; // the box repeats its state every five seconds
-
-/** Follows a feed of states, and finds it again when the box has closed it or gone silent. */
-export function follow(path, onState, onOpen = () => {}) {
-  let socket, timer;
-  function giveUp() {
-    clearTimeout(timer);
-    socket.onclose = socket.onmessage = null;
-    socket.close();
-    $("#offline").hidden = false;
-    setTimeout(connect, 1000);
-  }
-  function listen() {
-    clearTimeout(timer);
-    timer = setTimeout(giveUp, SILENT_MS);
-  }
-  function connect() {
-    socket = new WebSocket(new URL(path, location.href).href.replace("http", "ws"));
-    socket.onopen = onOpen;
-    socket.onclose = giveUp;
-    socket.onmessage = ({ data }) => {
-      listen();
-      $("#offline").hidden = true;
-      onState(JSON.parse(data));
-    };
-    listen();
-  }
-  connect();
-  return (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
-}
-
 function confetti(colours) {
   const pieces = Array.from({ length: 70 }, (_, index) =>
     styled(make("i"), {

@@ -1,8 +1,9 @@
 // Draws the table from the daemon's states. It knows no rule of the game.
 
 import { keyLabel, synchronise, wireButtons } from "./buttons.js";
-import { $, celebrate, draw, follow, make, styled, tinted, who } from "./common.js";
+import { $, celebrate, draw, make, styled, tinted, who } from "./common.js";
 import { sound } from "./piezo.js";
+import { connect } from "./socket.js";
 
 const ALWAYS_SHOWN = 4;
 const [WIDTH, HEIGHT] = [128, 64];
@@ -135,4 +136,4 @@ function hear(next) {
   show();
 }
 
-wireButtons(follow("table", hear, synchronise), show);
+wireButtons(connect("table", { onMessage: hear, onOpen: synchronise }).send, show);

@@ -1,5 +1,6 @@
 // A phone's socket: it gets the seat, keeps the clock set, and comes back when it is cut.
 
+import { connect } from "./socket.js";
 import { Clock, Frames } from "./timing.js";
 
 const BEAT_MS = 100;
@@ -11,19 +12,23 @@ export class Link {
   clock = new Clock();
   frames = new Frames();
   screen = null;
-  #socket = null;
-  #heardAt = 0;
+  #socket;
   #beats = 0;
 
-  /** `on` has a function for each of token, screen, problem, refused and offline. */
+  /** `on` has a function for each of token, screen, problem and refused. */
   constructor(hello, on) {
     Object.assign(this, { hello, on });
-    this.#connect();
+    this.#socket = connect("phone", {
+      onOpen: () => this.#socket.send(hello),
+      onMessage: (message) => this.#hear(message),
+      onCut: () => (this.screen = null),
+      silentMs: SILENT_MS,
+    });
     this.timer = setInterval(() => this.#beat(), BEAT_MS);
   }
 
   send(message) {
-    if (this.screen && this.#socket?.readyState === WebSocket.OPEN) this.#socket.send(JSON.stringify(message));
+    if (this.screen) this.#socket.send(message);
   }
 
   /** `local` is the time of the browser's own event. */
@@ -33,38 +38,17 @@ export class Link {
     if (this.frames.press(button, at)) this.send({ at, button, down });
   }
 
-  #connect() {
-    const socket = new WebSocket(new URL("phone", location.href).href.replace("http", "ws"));
-    [this.#socket, this.#heardAt] = [socket, performance.now()];
-    socket.onopen = () => socket.send(JSON.stringify(this.hello));
-    socket.onclose = () => this.#cut();
-    socket.onmessage = ({ data }) => this.#hear(JSON.parse(data));
-  }
-
-  #close() {
-    const socket = this.#socket;
-    socket.onclose = socket.onmessage = null;
-    socket.close();
-    this.#socket = this.screen = null;
-  }
-
-  #cut() {
-    this.#close();
-    this.on.offline();
-    setTimeout(() => this.#connect(), 500);
-  }
-
   #hear(message) {
-    this.#heardAt = performance.now();
     if (message.refused) {
-      this.#close();
+      this.#socket.close();
+      this.screen = null;
       clearInterval(this.timer);
       this.on.refused(message.refused);
     } else if (message.token) {
       [this.hello.token, this.frames, this.#beats] = [message.token, new Frames(), 0];
       this.on.token(message.token);
     } else if ("pong" in message) {
-      this.clock.sample(message.pong, message.now, this.#heardAt);
+      this.clock.sample(message.pong, message.now, performance.now());
       this.on.screen();
     } else if (message.frames) {
       this.screen = message;
@@ -78,7 +62,6 @@ export class Link {
 
   #beat() {
     const now = performance.now();
-    if (this.#socket && now - this.#heardAt > SILENT_MS) this.#cut();
     if (!this.screen) return;
     if (this.#beats++ < QUICK_PINGS || this.#beats % 10 === 0) this.send({ ping: now });
     if (this.screen.in_round && this.clock.isSet) this.send({ at: this.clock.at(now) - REPORT_LAG_MS });
