@@ -9,6 +9,7 @@ from pathlib import Path
 from tenzi_pi.disk import put_in_place
 from tenzi_pi.errors import InputError
 from tenzi_pi.units import SECOND
+from tenzi_pi.web.access.limits import limit_by_address
 
 log = logging.getLogger(__name__)
 
@@ -19,37 +20,6 @@ WRONG_CODES = 10  # from one address, and then one each:
 WRONG_CODE_EVERY = 10 * SECOND
 
 _KEY_BYTES = 32
-_ADDRESSES_KEPT = 1024
-
-
-class Allowance:
-    """So many things at once, and then one for each `period`."""
-
-    def __init__(self, most: int, period: int) -> None:
-        self._most, self._period, self._paid_at = most, period, 0
-
-    def has_room(self, now: int) -> bool:
-        return self._paid_at <= now + (self._most - 1) * self._period
-
-    def spend(self, now: int, things: int = 1) -> bool:
-        if has_room := self.has_room(now):
-            self._paid_at = max(self._paid_at, now) + things * self._period
-        return has_room
-
-
-class Allowances:
-    """One for each address."""
-
-    def __init__(self, most: int, period: int) -> None:
-        self._terms = (most, period)
-        self._each: dict[str, Allowance] = {}
-
-    def of(self, address: str) -> Allowance:
-        self._each.setdefault(address, Allowance(*self._terms))
-        self._each[address] = self._each.pop(address)  # so the longest unseen is the first
-        if len(self._each) > _ADDRESSES_KEPT:
-            del self._each[next(iter(self._each))]
-        return self._each[address]
 
 
 class Codes:
@@ -59,7 +29,7 @@ class Codes:
         self._key = (
             _kept_key(state_dir / FILE_NAME) if state_dir else secrets.token_bytes(_KEY_BYTES)
         )
-        self._guesses = Allowances(WRONG_CODES, WRONG_CODE_EVERY)
+        self._guesses = limit_by_address(WRONG_CODES, WRONG_CODE_EVERY)
 
     def guest(self, party: int) -> str:
         return self._letters(f"guest {party}", GUEST_LETTERS)
@@ -77,7 +47,7 @@ class Codes:
         return ticket if _same(token, self.token(party, ticket)) else None
 
     def require(self, given: str, right: str, address: str, now: int) -> None:
-        guesses = self._guesses.of(address)
+        guesses = self._guesses(address)
         if not guesses.has_room(now):
             raise InputError("Too many wrong codes. Wait a minute, and try again.")
         if not _same(given.upper(), right):

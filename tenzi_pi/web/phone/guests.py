@@ -16,7 +16,7 @@ from tenzi_pi.runtime.phones import Phones, Screen
 from tenzi_pi.table import hosting
 from tenzi_pi.text import MAX_NAME
 from tenzi_pi.units import MS, SECOND
-from tenzi_pi.web.access.codes import Allowance, Allowances
+from tenzi_pi.web.access.limits import RateLimit, limit_by_address
 from tenzi_pi.web.access.party import PartyAccess
 from tenzi_pi.web.phone.screen import describe
 from tenzi_pi.web.scoreboard.state import Json
@@ -56,11 +56,11 @@ class Guests:
         self.followers: set[asyncio.Transport] = set()
         self.phones = Phones(access.box.daemon)
         self._access, self._state = access, access.table.state
-        self._arrivals = Allowances(100, SECOND // 2)
+        self._arrivals = limit_by_address(100, SECOND // 2)
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
         transport = request.transport
-        if transport is None or not self._arrivals.of(request.remote or "").spend(monotonic_ns()):
+        if transport is None or not self._arrivals(request.remote or "").spend(monotonic_ns()):
             raise web.HTTPTooManyRequests(text="Too many connections. Wait a moment.")
         socket = web.WebSocketResponse(
             compress=False, max_msg_size=MAX_MESSAGE_BYTES, receive_timeout=SILENT_S, timeout=1
@@ -109,7 +109,7 @@ class Guests:
         return await access.on_loop(seat_them)
 
     async def _listen(self, socket: web.WebSocketResponse, phone: Phone) -> None:
-        allowance = Allowance(SILENT_S * MESSAGES_A_SECOND // 2, SECOND // MESSAGES_A_SECOND)
+        allowance = RateLimit(SILENT_S * MESSAGES_A_SECOND // 2, SECOND // MESSAGES_A_SECOND)
         while True:
             message = msgspec.json.decode(await _text(socket), type=_Message)
             now, changes = monotonic_ns(), message.name is not None or message.level
