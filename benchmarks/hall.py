@@ -1,7 +1,7 @@
 """A box and its guests' phones, on the virtual clock.
 
-The box's side is the real code. `Page` is a model of static/link.js and static/timing.js, which
-tests/web/test_phone_page.py runs in real browsers.
+The box's side is the real code. `Page` is a model of the phone's link.js, clock.js and frames.js,
+which tests/web/test_phone_page.py runs in real browsers.
 """
 
 import random
@@ -17,7 +17,7 @@ from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import Button
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.inputs.phone import Phone
+from tenzi_pi.inputs.browser import BrowserSeat
 from tenzi_pi.runtime.phones import Phones, Screen
 from tenzi_pi.table import hosting
 from tenzi_pi.table.playing import Playing
@@ -81,7 +81,7 @@ class Page:
     def __init__(
         self, hall: Hall, seat: int, delay: int = 0, jitter: int = 0, method: Method = "tenzi-pi"
     ) -> None:
-        self.hall, self.seat, self.phone = hall, seat, Phone()
+        self.hall, self.seat, self.phone = hall, seat, BrowserSeat()
         self.screen: Screen | None = None
         self.on_screen: Callable[[], None] = lambda: None
         self.stalled_until = 0

@@ -1,105 +1,98 @@
-"""Turns what a browser says about its buttons into presses."""
+"""Presses from web pages, which stamp them by their own estimate of the box's clock."""
 
-from collections import Counter, deque
+from collections import deque
 from collections.abc import Callable, Collection, Sequence
-from typing import Annotated, Any
+from typing import Any
 
-import msgspec
-
-from tenzi_pi.game.press import BOX, QUIET, Button, Press
+from tenzi_pi.game.press import BOX, Button, Press
 from tenzi_pi.inputs import Reading
 from tenzi_pi.units import MS, NEVER, SECOND, US
 
-MESSAGES_A_SECOND = 400  # eight players mashing ROLL send about 160
 OLDEST_PRESS = SECOND
-FURTHEST_AHEAD = 50 * MS
-_CLOCK_SAMPLES = 8
+FURTHEST_AHEAD = 100 * MS
+GONE_AFTER = 2 * SECOND
 
 Key = tuple[int, Button]
 
 
-class _Message(msgspec.Struct, forbid_unknown_fields=True):
-    """A button's edge, or without a button a reading of the page's clock."""
+class BrowserSeat:
+    """One seat's presses, on their way from a phone or the table's page to the game loop.
 
-    at: Annotated[float, msgspec.Meta(ge=0, le=1e12)]  # milliseconds, by the page's clock
-    seat: int = 0
-    button: Button | None = None
-    down: bool = False
+    The web server's thread calls `press` and `report`, and the game loop calls the rest.
+    """
+
+    def __init__(self, seat: int = 0) -> None:
+        self.seat = seat
+        self.heard = 0  # how many of its presses have been given to the table, or refused
+        self._inbox: deque[tuple[int, Button | None, bool]] = deque()
+        self._stamp = self._reported = self._spoke_at = -NEVER
+        self._holds_tenzi = False
+
+    def press(self, at: int, button: Button, down: bool, now: int) -> None:
+        """Queue an edge. With a stamp out of range, a press is lost and a release counts now."""
+        if now - OLDEST_PRESS <= at <= now + FURTHEST_AHEAD:
+            self._stamp = max(at, self._stamp + US)  # so that a release sorts after its press
+            self._inbox.append((self._stamp, button, down))
+            self.report(at, now)
+        else:
+            self._inbox.append((now, None if down else button, down))
+
+    def report(self, at: int, now: int) -> None:
+        """Note that the page has sent every press up to `at`."""
+        self._reported, self._spoke_at = max(self._reported, at), now
+
+    def take(self, until: int) -> list[Press]:
+        """Remove and return the presses that are stamped up to `until`."""
+        presses = []
+        while self._inbox and self._inbox[0][0] <= until:
+            at, button, down = self._inbox.popleft()
+            self.heard += 1
+            if button:
+                presses.append(Press(at, self.seat, button, down))
+            if button == "tenzi":
+                self._holds_tenzi = down
+        return presses
+
+    def let_go(self, now: int) -> list[Press]:
+        """Take the last presses of a phone that has gone, and release TENZI if it held that."""
+        presses = self.take(now)
+        return [*presses, Press(now, self.seat, "tenzi", False)] if self._holds_tenzi else presses
+
+    def complete_until(self, now: int) -> int:
+        """Return the time up to which every press has been taken, or NEVER for a silent page."""
+        reported = self._reported  # before the inbox, which the other thread fills first
+        if now > self._spoke_at + GONE_AFTER:
+            return NEVER
+        return min(reported, self._inbox[0][0] - 1) if self._inbox else reported
 
 
 class BrowserButtons:
-    """The buttons of every open page, as one input. A button is down while any page holds it."""
+    """The buttons of the table's pages, as one input. A button is down while any page holds it."""
 
     resolution = 100 * US  # of a page's clock
     files: Sequence[Any] = ()
 
     def __init__(self, seats: Collection[int], wake: Callable[[], None]) -> None:
-        self.seats = seats
-        keys: list[Key] = [(BOX, "menu")]
+        self.seats, self._wake = seats, wake
+        self._queues = {seat: BrowserSeat(seat) for seat in (BOX, *seats)}
+        self.holders: dict[Key, set[object]] = {(BOX, "menu"): set()}
         for seat in seats:
-            keys += [(seat, "roll"), (seat, "tenzi")]
-        self.free_at = dict.fromkeys(keys, -NEVER)
-        self.holders: Counter[Key] = Counter()
-        self._wake = wake
-        self._inbox: deque[Press] = deque()
+            self.holders |= {(seat, "roll"): set(), (seat, "tenzi"): set()}
 
-    def move(self, key: Key, down: bool, at: int) -> None:
-        """Called on the web server's thread."""
-        self.holders[key] += 1 if down else -1
-        if self.holders[key] == int(down):
-            # A tap on a trackpad can take no time at all, and its release must still sort last.
-            at = max(at, self.free_at[key])
-            self.free_at[key] = at + QUIET
-            self._inbox.append(Press(at, *key, down))
+    def move(self, page: object, key: Key, down: bool, at: int, now: int) -> None:
+        """Press or release a button for a page. A stamp that is out of range is pulled into it."""
+        holders, (seat, button) = self.holders[key], key
+        was_down = bool(holders)
+        (holders.add if down else holders.discard)(page)
+        if bool(holders) != was_down:
+            at = min(max(at, now - OLDEST_PRESS), now + FURTHEST_AHEAD)
+            self._queues[seat].press(at, button, down, now)
             self._wake()
 
     def read(self, now: int) -> Reading:
-        """A page on this machine is well inside the judging window, so nothing waits for it."""
-        presses = [self._inbox.popleft() for _ in range(len(self._inbox))]
+        """Give every press so far. No place waits for these pages, which are on this machine."""
+        presses = [press for queue in self._queues.values() for press in queue.take(NEVER)]
         return Reading(presses, (), now, NEVER)
 
     def close(self) -> None:
-        """The pages' sockets belong to the server."""
-
-
-class Fingers:
-    """One browser's share of the buttons."""
-
-    def __init__(self, buttons: BrowserButtons, clock: Callable[[], int]) -> None:
-        self._buttons, self._clock = buttons, clock
-        self._held: set[Key] = set()
-        self._offsets: deque[int] = deque(maxlen=_CLOCK_SAMPLES)
-        self._spent_until = -NEVER
-
-    def hear(self, text: str) -> bool:
-        """Returns False for a message that is malformed, or one too many."""
-        now = self._clock()
-        self._spent_until = max(self._spent_until, now) + SECOND // MESSAGES_A_SECOND
-        try:
-            message = msgspec.json.decode(text, type=_Message)
-        except msgspec.DecodeError:
-            return False
-        if self._spent_until > now + SECOND:
-            return False
-        at = round(message.at * MS)
-        if message.button is None:
-            self._offsets.append(now - at)
-            return True
-        key = (message.seat, message.button)
-        if key not in self._buttons.free_at:
-            return False
-        # The reading that arrived quickest says best how the two clocks differ.
-        at += min(self._offsets, default=now - at)
-        self._move(key, message.down, min(max(at, now - OLDEST_PRESS), now + FURTHEST_AHEAD), now)
-        return True
-
-    def let_go(self) -> None:
-        now = self._clock()
-        for key in tuple(self._held):
-            self._move(key, False, now, now)
-
-    def _move(self, key: Key, down: bool, at: int, now: int) -> None:
-        too_fast = down and self._buttons.free_at[key] > now + FURTHEST_AHEAD
-        if down != (key in self._held) and not too_fast:
-            self._held ^= {key}
-            self._buttons.move(key, down, at)
+        """Do nothing, because the pages' sockets belong to the server."""

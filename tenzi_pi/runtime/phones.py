@@ -8,7 +8,7 @@ from tenzi_pi.game.hand import Hand
 from tenzi_pi.game.press import Press
 from tenzi_pi.game.rules import Level
 from tenzi_pi.inputs import Reading
-from tenzi_pi.inputs.phone import Phone
+from tenzi_pi.inputs.browser import BrowserSeat
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.playing import Playing
@@ -37,7 +37,7 @@ class Screen(NamedTuple):
 
 @dataclass
 class _Line:
-    phone: Phone
+    phone: BrowserSeat
     show: Callable[[Screen | str], None]  # with words, it is the last call
     screen: Screen | None = None
     hand: Hand | None = None
@@ -66,7 +66,7 @@ class Phones:
         return self._table.phase.in_round
 
     def connect(
-        self, phone: Phone, seat: int, show: Callable[[Screen | str], None], now: int
+        self, phone: BrowserSeat, seat: int, show: Callable[[Screen | str], None], now: int
     ) -> None:
         if seat in self._lines:
             self._hang_up(seat, "Your seat is now open on another page.", now)
@@ -76,10 +76,10 @@ class Phones:
             state.joined.add(seat)
         self._table.rearrange(now)
 
-    def is_connected(self, phone: Phone) -> bool:
+    def is_connected(self, phone: BrowserSeat) -> bool:
         return phone.seat in self._lines and self._lines[phone.seat].phone is phone
 
-    def disconnect(self, phone: Phone, now: int) -> None:
+    def disconnect(self, phone: BrowserSeat, now: int) -> None:
         if self.is_connected(phone):
             self._hang_up(phone.seat, "", now)
             if phone.seat in self._table.state.guests:
@@ -135,7 +135,7 @@ class Phones:
             return self._beats_at
         return NEVER if phase.brightness == "off" else now + IDLE_REFRESH
 
-    def _screen(self, seat: int, phone: Phone, now: int) -> Screen:
+    def _screen(self, seat: int, phone: BrowserSeat, now: int) -> Screen:
         phase, state = self._table.phase, self._table.state
         person = state.person(seat)
         assert person

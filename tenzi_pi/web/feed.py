@@ -33,9 +33,9 @@ class Feed:
                 self._loop.call_soon_threadsafe(self._tick_later)
 
     async def serve(
-        self, request: web.Request, hear: Callable[[str], bool] = lambda _: False
+        self, request: web.Request, hear: Callable[[str], str | None] = lambda _: None
     ) -> web.StreamResponse:
-        """Keep a browser up to date until it leaves, or says something that `hear` refuses."""
+        """Keep a browser up to date until it leaves. `hear` answers it, or refuses with None."""
         socket = web.WebSocketResponse(
             compress=False, heartbeat=HEARTBEAT_S, max_msg_size=MAX_MESSAGE_BYTES, timeout=1
         )
@@ -51,8 +51,12 @@ class Feed:
         sender = asyncio.create_task(self._send(socket, behind))
         try:
             async for message in socket:
-                if message.type is not WSMsgType.TEXT or not hear(message.data):
+                answer = hear(message.data) if message.type is WSMsgType.TEXT else None
+                if answer is None:
                     await socket.close(code=WSCloseCode.POLICY_VIOLATION, drain=False)
+                elif answer:
+                    with suppress(ConnectionError):
+                        await socket.send_str(answer)
         finally:
             del self.followers[transport]
             sender.cancel()

@@ -51,7 +51,7 @@ def roll_until_done(page, roll, *seats):
 
 
 def is_down(box, seat, button):
-    return box.buttons.holders[seat, button] > 0
+    return bool(box.buttons.holders[seat, button])
 
 
 def assert_panel_is_the_frame_drawn(page, box, seat):

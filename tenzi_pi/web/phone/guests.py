@@ -11,7 +11,7 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from tenzi_pi.config import reader
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import Level
-from tenzi_pi.inputs.phone import Phone
+from tenzi_pi.inputs.browser import BrowserSeat
 from tenzi_pi.runtime.phones import Phones, Screen
 from tenzi_pi.table import hosting
 from tenzi_pi.text import MAX_NAME
@@ -66,7 +66,7 @@ class Guests:
             compress=False, max_msg_size=MAX_MESSAGE_BYTES, receive_timeout=SILENT_S, timeout=1
         )
         await socket.prepare(request)
-        phone, screens = Phone(), _Newest()
+        phone, screens = BrowserSeat(), _Newest()
         sender = None
         try:
             hello = msgspec.json.decode(await _text(socket), type=_Hello)
@@ -88,7 +88,7 @@ class Guests:
         return socket
 
     async def _let_in(
-        self, request: web.Request, hello: _Hello, phone: Phone, screens: "_Newest"
+        self, request: web.Request, hello: _Hello, phone: BrowserSeat, screens: "_Newest"
     ) -> str:
         access, state, party = self._access, self._state, self._access.party
         if not (ticket := access.codes.ticket(party, hello.token)):
@@ -108,7 +108,7 @@ class Guests:
 
         return await access.on_loop(seat_them)
 
-    async def _listen(self, socket: web.WebSocketResponse, phone: Phone) -> None:
+    async def _listen(self, socket: web.WebSocketResponse, phone: BrowserSeat) -> None:
         allowance = RateLimit(SILENT_S * MESSAGES_A_SECOND // 2, SECOND // MESSAGES_A_SECOND)
         while True:
             message = msgspec.json.decode(await _text(socket), type=_Message)
@@ -126,7 +126,7 @@ class Guests:
             elif changes:
                 await _send(socket, {"problem": await self._change(phone, message)})
 
-    async def _change(self, phone: Phone, message: _Message) -> str:
+    async def _change(self, phone: BrowserSeat, message: _Message) -> str:
         state = self._state
 
         def change() -> None:

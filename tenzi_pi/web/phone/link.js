@@ -1,69 +1,66 @@
-// A phone's socket: it gets the seat, keeps the clock set, and comes back when it is cut.
+// A phone's side of its talk with the box: it asks for a seat, sends presses and takes screens.
 
+import { Clock } from "./clock.js";
+import { Frames } from "./frames.js";
 import { connect } from "./socket.js";
-import { Clock, Frames } from "./timing.js";
 
-const BEAT_MS = 100;
 const REPORT_LAG_MS = 30; // a touch can reach the page this long after its own timestamp
 const SILENT_MS = 5000;
-const QUICK_PINGS = 8;
 
 export class Link {
   clock = new Clock();
   frames = new Frames();
   screen = null;
-  #socket;
-  #beats = 0;
 
   /** `on` has a function for each of token, screen, problem and refused. */
   constructor(hello, on) {
-    Object.assign(this, { hello, on });
-    this.#socket = connect("phone", {
-      onOpen: () => this.#socket.send(hello),
+    const { send, close } = connect("phone", {
+      onOpen: () => send(hello),
       onMessage: (message) => this.#hear(message),
-      onCut: () => (this.screen = null),
+      onCut: () => this.#leave(),
       silentMs: SILENT_MS,
     });
-    this.timer = setInterval(() => this.#beat(), BEAT_MS);
+    Object.assign(this, { hello, on, send, close });
   }
 
-  send(message) {
-    if (this.screen) this.#socket.send(message);
-  }
-
-  /** `local` is the time of the browser's own event. */
+  /** Sends a button's edge. `local` is the time of the browser's own event. */
   press(button, down, local) {
     if (!this.screen || !this.clock.isSet || (button === "roll" && !down)) return;
     const at = this.clock.at(local);
     if (this.frames.press(button, at)) this.send({ at, button, down });
   }
 
+  /** Tells the box, in a round, the time up to which every press has been sent. */
+  #report() {
+    if (!this.screen?.in_round || !this.clock.isSet) return;
+    this.send({ at: this.clock.at(performance.now()) - REPORT_LAG_MS });
+  }
+
+  #leave() {
+    this.clock.stop();
+    this.screen = null;
+  }
+
   #hear(message) {
     if (message.refused) {
-      this.#socket.close();
-      this.screen = null;
-      clearInterval(this.timer);
+      this.close();
+      this.#leave();
       this.on.refused(message.refused);
     } else if (message.token) {
-      [this.hello.token, this.frames, this.#beats] = [message.token, new Frames(), 0];
+      [this.hello.token, this.frames] = [message.token, new Frames()];
+      this.clock.start(this.send, () => this.#report());
       this.on.token(message.token);
     } else if ("pong" in message) {
-      this.clock.sample(message.pong, message.now, performance.now());
+      this.clock.hear(message);
       this.on.screen();
     } else if (message.frames) {
       this.screen = message;
-      this.clock.frozen = message.in_round;
+      // An error in the estimate then shifts Go and the call alike.
+      this.clock.frozenUntil = message.in_round ? Infinity : 0;
       this.frames.hear(message);
       this.on.screen();
     } else {
       this.on.problem(message.problem);
     }
-  }
-
-  #beat() {
-    const now = performance.now();
-    if (!this.screen) return;
-    if (this.#beats++ < QUICK_PINGS || this.#beats % 10 === 0) this.send({ ping: now });
-    if (this.screen.in_round && this.clock.isSet) this.send({ at: this.clock.at(now) - REPORT_LAG_MS });
   }
 }

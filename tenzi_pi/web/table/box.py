@@ -7,7 +7,7 @@ from aiohttp import web
 from msgspec.structs import replace
 
 from tenzi_pi.config.schema import Config, ScoreboardConfig, standard_config
-from tenzi_pi.inputs.browser import BrowserButtons, Fingers
+from tenzi_pi.inputs.browser import BrowserButtons
 from tenzi_pi.outputs.sound import Cue, sounding
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.settings import WIRED_SEATS, Settings
@@ -17,6 +17,7 @@ from tenzi_pi.web.feed import Feed
 from tenzi_pi.web.launcher import Launcher
 from tenzi_pi.web.scoreboard.state import Json
 from tenzi_pi.web.server import Server
+from tenzi_pi.web.table.page import TablePage
 
 BOTS = 3
 PERIOD_S = 0.012  # a little quicker than a screen refreshes
@@ -73,11 +74,11 @@ class BrowserBox(LiveBox):
     async def _play(self, request: web.Request) -> web.StreamResponse:
         if not is_loopback(request.remote):
             raise web.HTTPForbidden(text="The table's buttons are for the machine that it runs on.")
-        fingers = Fingers(self.buttons, monotonic_ns)
+        page = TablePage(self.buttons)
         try:
-            return await self._feed.serve(request, fingers.hear)
+            return await self._feed.serve(request, lambda text: page.hear(text, monotonic_ns()))
         finally:
-            fingers.let_go()
+            page.let_go(monotonic_ns())
 
     def _sound_out(self, cue: Cue) -> None:
         self._sound = (self._sound[0] + 1, cue.value)

@@ -47,14 +47,8 @@ function releaseAll() {
   for (const source of held.keys()) release(source, performance.now());
 }
 
-/** Tells the box what this page's clock says. Never mid-race, where it could reorder presses. */
-export function synchronise() {
-  if (performance.now() - lastEdgeAt > 500) send({ at: performance.now() });
-}
-
 export function wireButtons(sender, onRelabel) {
   send = sender;
-  setInterval(synchronise, 500);
 
   function learn(code, printed) {
     if (printed?.length !== 1 || code.startsWith("Digit")) return;

@@ -1,14 +1,17 @@
 // Draws the table from the daemon's states. It knows no rule of the game.
 
-import { keyLabel, synchronise, wireButtons } from "./buttons.js";
+import { keyLabel, wireButtons } from "./buttons.js";
+import { Clock } from "./clock.js";
 import { $, celebrate, draw, make, styled, tinted, who } from "./common.js";
 import { sound } from "./piezo.js";
 import { connect } from "./socket.js";
 
 const ALWAYS_SHOWN = 4;
+const FROZEN_MS = 500; // after each edge, so that a change in the clock cannot reorder a race
 const [WIDTH, HEIGHT] = [128, 64];
 const lifeSize = Object.assign(make("canvas"), { width: WIDTH, height: HEIGHT });
 const cards = new Map();
+const clock = new Clock();
 let state;
 
 function cardFor(seat) {
@@ -130,10 +133,18 @@ function show() {
   document.body.dataset.phase = state.phase;
 }
 
-function hear(next) {
-  if (state && next.cues > state.cues) sound(next.notes);
-  state = next;
+function hear(message) {
+  if ("pong" in message) return clock.hear(message);
+  if (state && message.cues > state.cues) sound(message.notes);
+  state = message;
   show();
 }
 
-wireButtons(connect("table", { onMessage: hear, onOpen: synchronise }).send, show);
+/** Sends a button's edge. Its stamp errs late, so that no call is dated before its landing. */
+function sendEdge(edge) {
+  clock.frozenUntil = edge.at + FROZEN_MS;
+  send({ ...edge, at: clock.latestAt(edge.at) });
+}
+
+const { send } = connect("table", { onMessage: hear, onOpen: () => clock.start(send), onCut: () => clock.stop() });
+wireButtons(sendEdge, show);

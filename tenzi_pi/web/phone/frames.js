@@ -1,32 +1,4 @@
-// A phone's sense of time. It touches no page, and all its times are the box's, in milliseconds.
-
-const SAMPLES = 12;
-
-/** An estimate of the box's clock, from the round trip that was quickest. */
-export class Clock {
-  #samples = [];
-  #offset = null;
-  /** In a round the estimate stands, so that its error shifts Go and the call alike. */
-  frozen = false;
-
-  get isSet() {
-    return this.#offset !== null;
-  }
-
-  /** The box's time at one of this page's. */
-  at(local) {
-    return local + this.#offset;
-  }
-
-  sample(sent, boxTime, received) {
-    const sample = { offset: boxTime - (sent + received) / 2, error: (received - sent) / 2 };
-    const fits = (offset, error) => Math.abs(offset - sample.offset) <= error + sample.error + 5;
-    // A page's clock may stand still while the phone sleeps, and the box may have restarted.
-    this.#samples = [...this.#samples.filter((old) => fits(old.offset, old.error)), sample].slice(-SAMPLES);
-    const best = this.#samples.reduce((one, other) => (other.error < one.error ? other : one));
-    if (!this.frozen || this.#samples.length === 1) this.#offset = best.offset;
-  }
-}
+// Chooses what a phone shows. It touches no page, and its times are the box's, in milliseconds.
 
 /** What to show at any moment. The box sends frames ahead, each with the time that it starts. */
 export class Frames {

@@ -1,0 +1,52 @@
+// A page's estimate of the box's clock. All times are in milliseconds.
+
+const TICK_MS = 100;
+const QUICK_PINGS = 8; // one at each tick, and after them one a second
+const SAMPLES = 12;
+
+/** The box's clock, as the quickest of the last few round trips gave it. */
+export class Clock {
+  #samples = [];
+  #best = null;
+  #timer;
+  /** The estimate stands until this time of the page's, so that no change in it decides a race. */
+  frozenUntil = 0;
+
+  get isSet() {
+    return this.#best !== null;
+  }
+
+  /** The box's time at one of this page's. */
+  at(local) {
+    return local + this.#best.offset;
+  }
+
+  /** The latest that the box's time can be at one of this page's, or 0 before the first answer. */
+  latestAt(local) {
+    return this.isSet ? this.at(local) + this.#best.error : 0;
+  }
+
+  /** Keeps asking the box for its time, and calls `onTick` ten times a second, until `stop`. */
+  start(send, onTick) {
+    let ticks = 0;
+    this.#timer = setInterval(() => {
+      if (ticks++ < QUICK_PINGS || ticks % 10 === 0) send({ ping: performance.now() });
+      onTick?.();
+    }, TICK_MS);
+  }
+
+  stop() {
+    clearInterval(this.#timer);
+  }
+
+  /** Takes the box's answer to a ping. */
+  hear({ pong: sent, now: boxTime }) {
+    const received = performance.now();
+    const sample = { offset: boxTime - (sent + received) / 2, error: (received - sent) / 2 };
+    const fits = ({ offset, error }) => Math.abs(offset - sample.offset) <= error + sample.error + 5;
+    // A page's clock may stand still while its device sleeps, and the box may have restarted.
+    this.#samples = [...this.#samples.filter(fits), sample].slice(-SAMPLES);
+    if (received < this.frozenUntil && this.#samples.length > 1) return;
+    this.#best = this.#samples.reduce((one, other) => (other.error < one.error ? other : one));
+  }
+}
