@@ -40,6 +40,15 @@ PLAYER = f"""import("./static/link.js").then(({{ Link }}) => new Promise((done) 
     const hello = {{ code: location.pathname.slice(1), name: "Ann" }};
     const link = new Link(hello, {{ screen, token() {{}} }});
 }}))"""
+RECORD_EDGES = """(() => {
+    window.edges = [];
+    const send = WebSocket.prototype.send;
+    WebSocket.prototype.send = function (text) {
+        const { button, down } = JSON.parse(text);
+        if (button) edges.push(down);
+        send.call(this, text);
+    };
+})()"""
 
 
 @pytest.fixture
@@ -105,6 +114,15 @@ def test_a_guest_wins_through_a_stall_a_drop_and_a_reload(box, browser):
         tab.run("[getComputedStyle(seat).touchAction, getComputedStyle(roll).userSelect]")
         == ["none"] * 2
     )
+
+
+def test_each_thumb_presses_and_the_last_one_releases(box, browser):
+    tab = join(browser, guests_url(box), "Ann")
+    tab.run(RECORD_EDGES)
+    for kind, thumb in (("down", 1), ("down", 2), ("up", 1), ("up", 2)):
+        event = f"new PointerEvent('pointer{kind}', {{ pointerId: {thumb}, bubbles: true }})"
+        tab.run(f"tenzi.dispatchEvent({event})")
+    assert tab.run("edges") == [True, True, False]
 
 
 def test_a_guest_is_told_of_a_namesake_and_of_being_removed(box, browser):

@@ -1,5 +1,6 @@
 // A seat on a phone. It draws what the box sends, and knows no rule of the game.
 
+import { watchButtons } from "./buttons.js";
 import { $, draw, make, tinted, who } from "./common.js";
 import { die } from "./dice.js";
 import { Link } from "./link.js";
@@ -7,7 +8,6 @@ import { sound } from "./piezo.js";
 
 const code = location.pathname.split("/").at(-1).toUpperCase();
 const TOKEN = `tenzi ${code}`;
-const fingers = new Map(); // the button under each
 let link, timer, shown;
 
 /** A private window may refuse storage. The seat then lasts as long as the page. */
@@ -90,33 +90,14 @@ function join(hello) {
   });
 }
 
-function move(source, button, down, at) {
-  const isHeld = () => [...fingers.values()].includes(button);
-  if (down) fingers.set(source, button);
-  else fingers.delete(source);
-  // Two thumbs may drum on ROLL, so each touch counts. A release counts once the last has gone.
-  if (down || !isHeld()) link.press(button.id, down, at);
-  button.classList.toggle("down", isHeld());
+watchButtons((button, down, at) => {
+  link.press(button.id, down, at);
   show();
-}
-
-function release(source, at) {
-  if (fingers.has(source)) move(source, fingers.get(source), false, at);
-}
-
+});
+// Safari zooms on a double tap and magnifies on a long one, whatever the style says.
 for (const button of [$("#roll"), $("#tenzi")]) {
-  button.onpointerdown = (event) => move(event.pointerId, button, true, event.timeStamp);
-  // A keyboard or a screen reader sends a click and nothing else.
-  button.onclick = (event) => {
-    if (event.detail === 0) for (const down of [true, false]) move("click", button, down, event.timeStamp);
-  };
-  // Safari zooms on a double tap and magnifies on a long one, whatever the style says.
   button.addEventListener("touchstart", (event) => event.preventDefault(), { passive: false });
 }
-for (const type of ["pointerup", "pointercancel"]) {
-  addEventListener(type, (event) => release(event.pointerId, event.timeStamp));
-}
-addEventListener("blur", () => [...fingers.keys()].forEach((one) => release(one, performance.now())));
 for (const type of ["contextmenu", "gesturestart"]) {
   $("#seat").addEventListener(type, (event) => event.preventDefault());
 }

@@ -1,8 +1,9 @@
 // Draws the table from the daemon's states. It knows no rule of the game.
 
-import { keyLabel, wireButtons } from "./buttons.js";
+import { watchButtons } from "./buttons.js";
 import { Clock } from "./clock.js";
 import { $, celebrate, draw, make, styled, tinted, who } from "./common.js";
+import { buttonFor, keyLabel, learnLabels } from "./keys.js";
 import { sound } from "./piezo.js";
 import { connect } from "./socket.js";
 
@@ -141,10 +142,11 @@ function hear(message) {
 }
 
 /** Sends a button's edge. Its stamp errs late, so that no call is dated before its landing. */
-function sendEdge(edge) {
-  clock.frozenUntil = edge.at + FROZEN_MS;
-  send({ ...edge, at: clock.latestAt(edge.at) });
+function sendEdge({ dataset }, down, at) {
+  clock.frozenUntil = at + FROZEN_MS;
+  send({ at: clock.latestAt(at), seat: Number(dataset.seat), button: dataset.button, down });
 }
 
 const { send } = connect("table", { onMessage: hear, onOpen: () => clock.start(send), onCut: () => clock.stop() });
-wireButtons(sendEdge, show);
+watchButtons(sendEdge, buttonFor);
+learnLabels(show);
