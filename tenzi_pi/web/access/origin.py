@@ -1,12 +1,11 @@
 """Keeps other web sites, and the names that they control, away from the box."""
 
 import socket
-from collections.abc import Awaitable, Callable
 from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from aiohttp import web
-from aiohttp.typedefs import Middleware
+from aiohttp.typedefs import Handler, Middleware
 
 from tenzi_pi.config.schema import ScoreboardConfig
 
@@ -33,9 +32,7 @@ def guard(where: ScoreboardConfig) -> Middleware:
     proxied = {name.lower().rstrip(".") for name in where.names}
 
     @web.middleware
-    async def check(
-        request: web.Request, handler: Callable[[web.Request], Awaitable[web.StreamResponse]]
-    ) -> web.StreamResponse:
+    async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         headers = request.headers
         host = headers.get("Host", "").lower()
         if not _is_ours(host, names, request.get_extra_info("sockname", ("",))[0]):

@@ -9,25 +9,18 @@ let wanted = null; // the round whose replay is on its way
 let era = 0; // so that an answer that has been overtaken is dropped
 let onChange;
 
-class Refusal extends Error {}
-
-async function get(path) {
-  const response = await fetch(path);
-  if (!response.ok) throw new (response.status === 404 ? Refusal : Error)(await response.text());
-  return response.json();
-}
-
-/** Asks until there is an answer or a refusal. Gives null once the question is out of date. */
-async function insist(path, current, onFailure = () => {}) {
-  while (current()) {
+/** Fetches until there is an answer, or a `{problem}` for a 404. Gives null once it is not wanted. */
+async function fetchWhile(isWanted, path, onFailure) {
+  while (isWanted()) {
     try {
-      const answer = await get(path);
-      return current() ? answer : null;
-    } catch (error) {
-      if (error instanceof Refusal) return { problem: error.message };
-      onFailure(error instanceof TypeError ? "Looking for past rounds…" : error.message);
-      await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+      const response = await fetch(path);
+      const answer = response.ok ? await response.json() : { problem: await response.text() };
+      if (response.ok || response.status === 404) return isWanted() ? answer : null;
+      onFailure?.(answer.problem);
+    } catch {
+      onFailure?.("Looking for past rounds…");
     }
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
   return null;
 }
@@ -45,7 +38,7 @@ export function forget() {
 /** The newest page. Older ones that were loaded stay, as long as they join on to it. */
 export async function refresh() {
   const mine = ++era;
-  const page = await insist("rounds", () => mine === era, (problem) => {
+  const page = await fetchWhile(() => mine === era, "rounds", (problem) => {
     list = { ...list, problem };
     onChange();
   });
@@ -65,8 +58,8 @@ export async function refresh() {
 
 export async function loadOlder() {
   const { oldest } = list;
-  const page = await insist(`rounds?before=${oldest}`, () => list.oldest === oldest);
-  if (!page || list.oldest !== oldest) return;
+  const page = await fetchWhile(() => list.oldest === oldest, `rounds?before=${oldest}`);
+  if (!page) return;
   const [rounds, damaged] = [[...list.rounds, ...page.rounds], [...list.damaged, ...page.damaged]];
   list = { ...list, rounds, damaged, oldest: page.oldest, more: page.more };
   onChange();
@@ -75,8 +68,8 @@ export async function loadOlder() {
 export async function want(round) {
   if (!round || wanted?.round === round) return;
   const mine = (wanted = { round });
-  const found = await insist(`rounds/${round}`, () => wanted === mine);
-  if (!found || wanted !== mine) return;
+  const found = await fetchWhile(() => wanted === mine, `rounds/${round}`);
+  if (!found) return;
   replay = { round, ...found };
   onChange();
 }
