@@ -1,4 +1,4 @@
-"""Opens the socket that the pages are served on."""
+"""The socket that the pages are served on."""
 
 import errno
 import logging
@@ -15,6 +15,7 @@ _IP_FREEBIND = 15  # Linux's
 
 
 def listen(where: ScoreboardConfig, port_advice: str) -> socket.socket:
+    """Open the listening socket, or raise a BoxError that says why not and what to change."""
     try:
         listener = _bind(where.host, where.port)
     except (OSError, TypeError) as error:  # a name that cannot be encoded is a TypeError

@@ -23,12 +23,11 @@ _KEY_BYTES = 32
 
 
 class Codes:
-    """All of them follow from one key and the party's number, so they outlast a power cut."""
+    """Every party's codes. They follow from its number and a stored key, so they outlast a boot."""
 
     def __init__(self, state_dir: Path | None) -> None:
-        self._key = (
-            _kept_key(state_dir / FILE_NAME) if state_dir else secrets.token_bytes(_KEY_BYTES)
-        )
+        fresh = secrets.token_bytes(_KEY_BYTES)
+        self._key = _stored_key(state_dir / FILE_NAME, fresh) if state_dir else fresh
         self._guesses = limit_by_address(WRONG_CODES, WRONG_CODE_EVERY)
 
     def guest(self, party: int) -> str:
@@ -38,15 +37,17 @@ class Codes:
         return self._letters(f"host {party}", HOST_LETTERS)
 
     def token(self, party: int, ticket: int) -> str:
-        """What one phone shows to get its own seat back."""
+        """Make the token that a phone shows to get its own seat back."""
         return f"{ticket}-{self._letters(f'phone {party} {ticket}', 24)}"
 
     def ticket(self, party: int, token: str) -> int | None:
+        """Return the ticket in a token, or None unless this box made the token for this party."""
         number = token.partition("-")[0]
         ticket = int(number) if number.isdecimal() else 0
         return ticket if _same(token, self.token(party, ticket)) else None
 
     def require(self, given: str, right: str, address: str, now: int) -> None:
+        """Raise InputError for a wrong code, or for any code after too many wrong ones."""
         guesses = self._guesses(address)
         if not guesses.has_room(now):
             raise InputError("Too many wrong codes. Wait a minute, and try again.")
@@ -63,17 +64,18 @@ def _same(given: str, right: str) -> bool:
     return hmac.compare_digest(given.encode(errors="replace"), right.encode())
 
 
-def _kept_key(path: Path) -> bytes:
+def _stored_key(path: Path, fresh: bytes) -> bytes:
+    """Return the key in the file. If it has none, store `fresh` there and return that."""
     with suppress(OSError):
         if len(key := path.read_bytes()) == _KEY_BYTES:
             return key
-    key, draft = secrets.token_bytes(_KEY_BYTES), path.with_suffix(".new")
+    draft = path.with_suffix(".new")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.unlink(missing_ok=True)
         draft.touch(0o600)  # the rest of this folder is for anybody to read
-        draft.write_bytes(key)
+        draft.write_bytes(fresh)
         put_in_place(draft, path)
     except OSError as error:
         log.warning("the party's codes will change at the next start: %s", error)
-    return key
+    return fresh

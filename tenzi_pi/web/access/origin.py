@@ -1,4 +1,4 @@
-"""Keeps other web sites, and the names that they control, away from the box."""
+"""Checks that keep other web sites, and the names that they control, away from the box."""
 
 import socket
 from ipaddress import ip_address
@@ -25,6 +25,7 @@ HEADERS = {
 
 
 def guard(where: ScoreboardConfig) -> Middleware:
+    """Make the middleware that refuses a request for another host name, or from another site."""
     own = socket.gethostname()
     listed = ("localhost", own, f"{own.partition('.')[0]}.local", where.host, *where.names)
     names = {name.lower().rstrip(".") for name in listed}
@@ -35,7 +36,7 @@ def guard(where: ScoreboardConfig) -> Middleware:
     async def check(request: web.Request, handler: Handler) -> web.StreamResponse:
         headers = request.headers
         host = headers.get("Host", "").lower()
-        if not _is_ours(host, names, request.get_extra_info("sockname", ("",))[0]):
+        if not _is_own_host(host, names, request.get_extra_info("sockname", ("",))[0]):
             raise web.HTTPForbidden(
                 text="This box does not answer to that name. "
                 "Add it to names, under [scoreboard] in the config."
@@ -46,7 +47,7 @@ def guard(where: ScoreboardConfig) -> Middleware:
             and headers.get("Sec-Fetch-Mode") != "navigate"
         )
         scheme, _, site = origin.partition("://")
-        ours = scheme in ("http", "https") and (site == host or _name_of(site) in proxied)
+        ours = scheme in ("http", "https") and (site == host or _without_port(site) in proxied)
         if embedded or not ours:
             raise web.HTTPForbidden(text="Pages from other sites may not use this box.")
         return await handler(request)
@@ -55,8 +56,8 @@ def guard(where: ScoreboardConfig) -> Middleware:
 
 
 def is_from_this_machine(request: web.Request) -> bool:
-    """And not passed on by a reverse proxy here, which has another name or says that it did."""
-    name = _name_of(request.host)
+    """Whether a request began on this machine. One that a reverse proxy passed on did not."""
+    name = _without_port(request.host)
     is_direct = not {"x-forwarded-for", "forwarded"} & {key.lower() for key in request.headers}
     return is_loopback(request.remote) and is_loopback(name) and is_direct
 
@@ -72,14 +73,14 @@ async def add_headers(_: web.Request, response: web.StreamResponse) -> None:
     response.headers.update(HEADERS)
 
 
-def _is_ours(host: str, names: set[str], reached_at: str) -> bool:
-    """Any port will do, since a tunnel changes it."""
-    name = _name_of(host)
+def _is_own_host(host: str, names: set[str], reached_at: str) -> bool:
+    """Whether a Host header names this box. Any port will do, since a tunnel changes it."""
+    name = _without_port(host)
     own_address = reached_at.removeprefix("::ffff:")  # IPv4, on a socket for both
     return bool(name) and (name in names or name == own_address or is_loopback(name))
 
 
-def _name_of(host: str) -> str:
+def _without_port(host: str) -> str:
     try:
         return (urlsplit(f"//{host}").hostname or "").rstrip(".")
     except ValueError:

@@ -1,6 +1,6 @@
 // Chooses what a phone shows. It touches no page, and its times are the box's, in milliseconds.
 
-/** What to show at any moment. The box sends frames ahead, each with the time that it starts. */
+/** A screen's frames. The box sends them ahead, each with the time that it starts. */
 export class Frames {
   #screen = { frames: [], heard: 0 };
   #sent = 0;
@@ -10,7 +10,7 @@ export class Frames {
     this.#screen = screen;
   }
 
-  /** A throw starts at once, and lands when the box says, counted from this phone's own stamp. */
+  /** Gives the frame to show. A throw starts at once, even before the box has heard of it. */
   at(now) {
     const { frames, heard, rethrows } = this.#screen;
     const frame = frames.findLast(({ at }) => at <= now) ?? frames[0];
@@ -24,7 +24,7 @@ export class Frames {
     return this.#screen.frames.find(({ at }) => at > now)?.at;
   }
 
-  /** Whether to send it. A ROLL that would throw nothing is not worth the air. */
+  /** Counts a press, and gives whether to send it. A ROLL that would throw nothing is not sent. */
   press(button, now) {
     const frame = this.at(now);
     const throws = button === "roll" && frame?.hand;

@@ -1,4 +1,4 @@
-// A phone's side of its talk with the box: it asks for a seat, sends presses and takes screens.
+// Speaks to the box for a phone: it asks for a seat, sends presses and takes screens.
 
 import { Clock } from "./clock.js";
 import { Frames } from "./frames.js";
@@ -17,7 +17,7 @@ export class Link {
     const { send, close } = connect("phone", {
       onOpen: () => send(hello),
       onMessage: (message) => this.#hear(message),
-      onCut: () => this.#leave(),
+      onCut: () => this.#onLost(),
       silentMs: SILENT_MS,
     });
     Object.assign(this, { hello, on, send, close });
@@ -36,7 +36,7 @@ export class Link {
     this.send({ at: this.clock.at(performance.now()) - REPORT_LAG_MS });
   }
 
-  #leave() {
+  #onLost() {
     this.clock.stop();
     this.screen = null;
   }
@@ -44,7 +44,7 @@ export class Link {
   #hear(message) {
     if (message.refused) {
       this.close();
-      this.#leave();
+      this.#onLost();
       this.on.refused(message.refused);
     } else if (message.token) {
       [this.hello.token, this.frames] = [message.token, new Frames()];

@@ -1,4 +1,4 @@
-// A seat on a phone. It draws what the box sends, and knows no rule of the game.
+// Draws a guest's seat from what the box sends. It knows no rule of the game.
 
 import { watchButtons } from "./buttons.js";
 import { $, draw, make, tinted, who } from "./common.js";
@@ -10,10 +10,10 @@ const code = location.pathname.split("/").at(-1).toUpperCase();
 const TOKEN = `tenzi ${code}`;
 let link, timer, shown;
 
-/** A private window may refuse storage. The seat then lasts as long as the page. */
-function stored(change) {
+/** Calls `use` with the browser's storage. Gives null if a private window refuses that. */
+function withStorage(use) {
   try {
-    return change(localStorage);
+    return use(localStorage);
   } catch {
     return null;
   }
@@ -35,7 +35,7 @@ function showHand({ faces, kept, gone, offered, toppled, picture, numerals }) {
   });
 }
 
-function feel(frame) {
+function soundAndVibrate(frame) {
   const cue = (one) => one?.notes && JSON.stringify([one.notes, one.card?.big]);
   if (cue(frame) && cue(frame) !== cue(shown)) {
     if (link.screen.sound) sound(frame.notes);
@@ -68,12 +68,12 @@ function show() {
   $("#dice").hidden = !hand;
   if (hand) showHand(hand);
   $("#seat").dataset.shows = card ? "card" : hand.ready ? "ready" : hand.tumbling ? "tumbling" : "landed";
-  feel(frame);
+  soundAndVibrate(frame);
   const next = frames.nextAfter(now);
   if (next) timer = setTimeout(show, Math.ceil(next - now));
 }
 
-function ask(problem = "") {
+function askName(problem = "") {
   $("#seat").hidden = true;
   $("#join").hidden = false;
   $("#join button").disabled = false;
@@ -83,10 +83,10 @@ function ask(problem = "") {
 function join(hello) {
   $("#join button").disabled = true;
   link = new Link({ code, ...hello }, {
-    token: (token) => stored((storage) => storage.setItem(TOKEN, token)),
+    token: (token) => withStorage((storage) => storage.setItem(TOKEN, token)),
     screen: show,
     problem: (problem) => problem && alert(problem),
-    refused: ask,
+    refused: askName,
   });
 }
 
@@ -111,10 +111,10 @@ $("#me").onclick = () => {
 };
 $("#join").onsubmit = (event) => {
   event.preventDefault();
-  const token = stored((storage) => storage.getItem(TOKEN)) ?? "";
+  const token = withStorage((storage) => storage.getItem(TOKEN)) ?? "";
   join({ name: $("#name").value, token });
 };
 
-const token = stored((storage) => storage.getItem(TOKEN));
+const token = withStorage((storage) => storage.getItem(TOKEN));
 if (token) join({ token });
-else ask();
+else askName();

@@ -1,4 +1,4 @@
-// The QR codes that let phones in. The box gives them only to a screen that may show them.
+// Shows the QR codes that let phones in. The box gives them only to a screen that may show them.
 
 import { $, make } from "./common.js";
 
@@ -14,7 +14,7 @@ function picture(rows) {
   return canvas;
 }
 
-/** `invitation` changes when the codes do, and is null while phones are off. */
+/** Fetches and shows the codes. `invitation` changes when they do, and is null with phones off. */
 export async function showInvitation(invitation) {
   const key = invitation && invitation + location.search;
   if (key === asked) return;

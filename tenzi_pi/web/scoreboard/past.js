@@ -1,4 +1,4 @@
-// What the scoreboard knows of history: the list of rounds, and the replay of one of them.
+// Holds what the scoreboard knows of history: the list of rounds, and the replay of one of them.
 
 const RETRY_MS = 2000;
 const NOTHING = { rounds: [], damaged: [], standings: [], more: false, covers: 0 };
@@ -6,7 +6,7 @@ const NOTHING = { rounds: [], damaged: [], standings: [], more: false, covers: 0
 export let list = NOTHING;
 export let replay = null; // a past round, or {round, problem} if history does not have it
 let wanted = null; // the round whose replay is on its way
-let era = 0; // so that an answer that has been overtaken is dropped
+let refreshes = 0; // so that an answer that has been overtaken is dropped
 let onChange;
 
 /** Fetches until there is an answer, or a `{problem}` for a 404. Gives null once it is not wanted. */
@@ -32,13 +32,13 @@ export function watchHistory(callback) {
 /** Drops all that is known, and any answer that is on its way. */
 export function forget() {
   [list, replay, wanted] = [NOTHING, null, null];
-  era++;
+  refreshes++;
 }
 
-/** The newest page. Older ones that were loaded stay, as long as they join on to it. */
+/** Loads the newest page. Older ones that were loaded stay, as long as they join on to it. */
 export async function refresh() {
-  const mine = ++era;
-  const page = await fetchWhile(() => mine === era, "rounds", (problem) => {
+  const mine = ++refreshes;
+  const page = await fetchWhile(() => mine === refreshes, "rounds", (problem) => {
     list = { ...list, problem };
     onChange();
   });
@@ -65,7 +65,7 @@ export async function loadOlder() {
   onChange();
 }
 
-export async function want(round) {
+export async function loadReplay(round) {
   if (!round || wanted?.round === round) return;
   const mine = (wanted = { round });
   const found = await fetchWhile(() => wanted === mine, `rounds/${round}`);

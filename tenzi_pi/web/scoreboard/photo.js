@@ -1,11 +1,11 @@
-// The photo finish: the whole round, and beside it the same time line zoomed to the margin.
+// Draws the photo finish: the whole round, and beside it the same time line zoomed to the margin.
 
 import { make, player, styled, tinted } from "./common.js";
 import { placing } from "./race.js";
 
 const [MS, SECOND] = [1e6, 1e9];
 
-/** Positions along a stretch of time, as fractions of its width. */
+/** Gives functions that place marks and bands along a stretch of time. */
 function ruler(from, to) {
   const along = (at) => (at - from) / (to - from);
   const within = (at) => Math.min(1, Math.max(0, along(at)));
@@ -33,7 +33,7 @@ function track(lane, { mark, band }, length, ...beneath) {
   ];
 }
 
-/** Round numbers of seconds or milliseconds, counted from `zero`. */
+/** Makes ticks at round numbers of seconds or milliseconds, counted from `zero`. */
 function axis({ from, to, mark }, zero, signed) {
   const edge = (to - from) / 12; // a label there would run into the other ruler's
   const rough = (to - from) / 4;
@@ -59,7 +59,7 @@ function legend() {
   return make("p", "legend", ...entries);
 }
 
-/** `gold` are the seats that glow, if not the round's winners. */
+/** Makes the photo finish's rows. `gold` are the seats that glow, if not the round's winners. */
 export function photoFinish({ lanes: everyone, length, finish }, gold) {
   // Of a crowd, only the first to finish get a lane.
   const byPlace = everyone.toSorted((one, other) => (one.place ?? 99) - (other.place ?? 99));

@@ -1,4 +1,4 @@
-// Every seat's dice, a lane each. It draws a live round and a replay alike.
+// Draws every seat's dice in a lane of its own, for a live round and a replay alike.
 
 import { $, draw, make, player, styled, tinted } from "./common.js";
 import { die } from "./dice.js";
@@ -13,7 +13,7 @@ function row(lane) {
   return tinted(make("div", "lane", player(lane), tray, make("div", "score")), lane);
 }
 
-/** A crowd's lanes stand in several columns. */
+/** Lays the lanes out, in several columns if there are more than ten. */
 function arrange(element, count) {
   const columns = count > 20 ? 3 : count > 10 ? 2 : 1;
   element.classList.toggle("crowd", columns > 1);

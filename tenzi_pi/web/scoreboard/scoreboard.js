@@ -1,8 +1,8 @@
-// The room's view: the live race, or between rounds the last photo finish. `#12` shows round 12.
+// Draws the live race, or between rounds the last photo finish. `#12` shows round 12.
 
 import { $, celebrate, draw, make, who } from "./common.js";
 import { showInvitation } from "./invitation.js";
-import { forget, list, loadOlder, replay, refresh, want, watchHistory } from "./past.js";
+import { forget, list, loadOlder, loadReplay, refresh, replay, watchHistory } from "./past.js";
 import { photoFinish } from "./photo.js";
 import { showRace } from "./race.js";
 import { connect } from "./socket.js";
@@ -13,7 +13,7 @@ let watching = null; // {round, at, playing} while a past round is being watched
 
 const chosen = () => Number(/^#(\d+)$/.exec(location.hash)?.[1]) || null;
 
-/** Between rounds the last one stays up, once it is saved, until somebody changes the table. */
+/** Gives the past round to show, if any. The last one stays up until somebody changes the table. */
 function roundOnShow() {
   if (chosen()) return chosen();
   if (live.phase === "result") return live.saved_as;
@@ -30,7 +30,7 @@ function lanesAt(at) {
 
 function showMain() {
   const round = roundOnShow();
-  want(round);
+  loadReplay(round);
   if (watching?.round !== round) watching = null;
   const shown = round && replay?.round === round && (chosen() || !replay.problem) ? replay : null;
   const photo = shown && !shown.problem && !watching;
@@ -130,7 +130,7 @@ function hear(state) {
   show();
 }
 
-/** A box that was away may have restarted with another history. */
+/** Forgets everything, since a box that was away may have restarted with another history. */
 function startAfresh() {
   live = watching = null;
   forget();

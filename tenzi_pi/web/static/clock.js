@@ -1,4 +1,4 @@
-// A page's estimate of the box's clock. All times are in milliseconds.
+// Keeps a page's estimate of the box's clock. All times are in milliseconds.
 
 const TICK_MS = 100;
 const QUICK_PINGS = 8; // one at each tick, and after them one a second
@@ -16,12 +16,12 @@ export class Clock {
     return this.#best !== null;
   }
 
-  /** The box's time at one of this page's. */
+  /** Converts a time of the page's to the box's. */
   at(local) {
     return local + this.#best.offset;
   }
 
-  /** The latest that the box's time can be at one of this page's, or 0 before the first answer. */
+  /** Converts as `at` does, but to the latest time that it can be. Gives 0 until the clock is set. */
   latestAt(local) {
     return this.isSet ? this.at(local) + this.#best.error : 0;
   }

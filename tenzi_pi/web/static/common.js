@@ -1,4 +1,4 @@
-// What both pages need. Text only ever enters a page as text nodes, never as markup.
+// Helpers that build every page's elements. Text only ever enters a page as text nodes, never as markup.
 
 export const $ = (selector, within = document) => within.querySelector(selector);
 
@@ -27,11 +27,11 @@ export function tinted(element, { colour }) {
   return styled(element, { seat, ink: light >= DARKEST && light < 110 ? "#fff" : "#16122e" });
 }
 
-/** A seat's number and name, so that colour is never the only way to tell seats apart. */
+/** Makes a seat's number and name, so that colour is never the only way to tell seats apart. */
 export const who = (seat) =>
   tinted(make("span", "who", make("b", "badge", seat.seat), make("bdi", "", seat.name)), seat);
 
-/** The same, with the level that they play at. */
+/** Makes a seat's number and name, with the level that it plays at. */
 export function player(lane) {
   const element = who(lane);
   if (lane.level) element.append(make("small", "level", lane.level));
@@ -64,7 +64,7 @@ function confetti(colours) {
 
 let won = true;
 
-/** One shower for each win, and none for a win that came before the page was opened. */
+/** Throws confetti once for each win, unless the win came before the page was opened. */
 export function celebrate({ lanes }) {
   const winners = lanes.filter((lane) => lane.gold);
   if (winners.length && !won) confetti(winners.map((lane) => lane.colour));

@@ -1,4 +1,4 @@
-// The piezo: the box's own notes, as a square wave.
+// Plays the box's own notes as a square wave, which is how its piezo sounds.
 
 let audio, playing;
 
@@ -7,7 +7,7 @@ for (const type of ["keydown", "pointerup"]) {
   addEventListener(type, () => (audio ??= new AudioContext()).resume());
 }
 
-/** Notes are [hertz, milliseconds], and 0 Hz is a rest. A new cue cuts the last one short. */
+/** Plays notes of [hertz, milliseconds], where 0 Hz is a rest. It cuts the last cue short. */
 export function sound(notes) {
   if (audio?.state !== "running") return;
   playing?.stop();

@@ -1,4 +1,4 @@
-// A page's WebSocket to the box. It carries JSON, and connects again whenever it is cut.
+// Connects a page to the box by a WebSocket that carries JSON, and again whenever that is cut.
 
 const RETRY_MS = 500;
 const SILENT_MS = 12000; // a feed repeats its state every five seconds

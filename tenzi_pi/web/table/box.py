@@ -1,4 +1,4 @@
-"""A whole box on emulated panels, with a browser for its fingers and eyes."""
+"""The box that `tenzi-pi play` runs, whose panels and buttons are on a web page."""
 
 from pathlib import Path
 from time import monotonic_ns
@@ -24,7 +24,7 @@ PERIOD_S = 0.012  # a little quicker than a screen refreshes
 
 
 def browser_config(port: int, own: Config | None = None, party: bool = False) -> Config:
-    """Eight seats, with the names, colours, rules and challenges of the user's own config."""
+    """Make a config of eight seats, with the user's own names, colours, rules and challenges."""
     standard = standard_config(WIRED_SEATS)
     own = own or standard
     taken = {seat.name for seat in own.seats.values()}
@@ -56,22 +56,22 @@ class BrowserBox(LiveBox):
         self._feed = feed = Feed(self._describe, PERIOD_S)
         if config.settings.phones:  # whatever the menu once chose
             state.settings = replace(state.settings, phones=True)
-        self.daemon.listeners.append(sounding(state, self._sound_out))
+        self.daemon.listeners.append(sounding(state, self._send_cue))
         for wire in wires.values():
             wire.on_write = lambda _panel, _bytes: feed.changed()
 
     def serve(self) -> str:
-        """Returns the table's URL."""
-        Launcher(self, self._fit).open("stop what is using it, or give another --port")
+        """Start the web server, and return the table's URL."""
+        Launcher(self, self._add_table).open("stop what is using it, or give another --port")
         return f"http://127.0.0.1:{self._server.port}/"
 
-    def _fit(self, server: Server) -> None:
+    def _add_table(self, server: Server) -> None:
         self._server, server.table_page = server, "table.html"
-        server.routes.append(web.get("/table", self._play))
+        server.routes.append(web.get("/table", self._serve_page))
         server.crowds.append(self._feed.followers)
         server.scoreboard.on_change.append(self._feed.changed)
 
-    async def _play(self, request: web.Request) -> web.StreamResponse:
+    async def _serve_page(self, request: web.Request) -> web.StreamResponse:
         if not is_loopback(request.remote):
             raise web.HTTPForbidden(text="The table's buttons are for the machine that it runs on.")
         page = TablePage(self.buttons)
@@ -80,7 +80,7 @@ class BrowserBox(LiveBox):
         finally:
             page.let_go(monotonic_ns())
 
-    def _sound_out(self, cue: Cue) -> None:
+    def _send_cue(self, cue: Cue) -> None:
         self._sound = (self._sound[0] + 1, cue.value)
 
     def _describe(self) -> Json:

@@ -49,7 +49,7 @@ const panelSizes = new ResizeObserver((entries) => {
   }
 });
 
-/** People sit at the front. Until somebody joins, seat 1 waits there. */
+/** Gives the part of the page that a seat goes in. Until somebody joins, seat 1 is at the front. */
 function zoneOf({ seat }) {
   const invited = !state.people.length && seat === 1;
   if (state.people.includes(seat) || invited || state.menu === seat) return "stage";
@@ -87,7 +87,7 @@ function showSeat(seat) {
   $("canvas", card).ariaLabel = `${name}'s panel ${lane?.ordinal ?? progress}`;
 }
 
-/** The table's words, with ROLL and TENZI drawn as buttons, and their keys if it is one seat's. */
+/** Draws ROLL and TENZI in a text as buttons, with their keys if the text is for one seat. */
 function withButtons(text, seat) {
   return text.split(/\b(ROLL|TENZI)\b/).map((part, index) => {
     if (index % 2 === 0) return part;
@@ -96,18 +96,18 @@ function withButtons(text, seat) {
   });
 }
 
-/** A headline and a line beneath it. Advice goes there only if it is the same for everybody. */
-function coaching() {
+/** Gives a headline and a line beneath it, which is advice only if that is the same for everybody. */
+function headlines() {
   if (state.asleep) return ["Press any button to wake the table", ""];
   if (state.menu) return ["Menu", state.advice[state.menu]];
   const advice = new Set(Object.values(state.advice));
   return [state.headline, state.detail || (advice.size === 1 ? [...advice][0] : "")];
 }
 
-function showCoach() {
+function showHeadlines() {
   const seat = state.menu ?? (state.people.length > 1 ? null : (state.people[0] ?? 1));
   const keys = seat && [keyLabel(seat, "roll"), keyLabel(seat, "tenzi")];
-  const [headline, more] = coaching();
+  const [headline, more] = headlines();
   tinted($("#coach"), state.seats[(seat ?? 1) - 1]);
   draw($("#coach"), [headline, more, keys], () => [
     make("strong", "", ...(state.phase === "lobby" ? withButtons(headline, seat) : [headline])),
@@ -123,7 +123,7 @@ function show() {
     button.ariaKeyShortcuts = keyLabel(button.dataset.seat, button.dataset.button);
     draw($("kbd", button), button.ariaKeyShortcuts);
   }
-  showCoach();
+  showHeadlines();
   celebrate(state);
   draw($("#mode"), state.title);
   draw($("#menu"), ["countdown", "round"].includes(state.phase) ? "Hold to leave" : "Menu");
