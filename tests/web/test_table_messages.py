@@ -18,7 +18,9 @@ def buttons():
 
 @pytest.fixture
 def page(buttons):
-    return TablePage(buttons)
+    page = TablePage(buttons)
+    page.hear('{"ping": 0}', 0)
+    return page
 
 
 def roll(at, down=True, seat=1):
@@ -41,7 +43,8 @@ def test_each_seats_press_is_dated_by_its_stamp_in_whatever_order_they_arrive(pa
 
 def test_a_press_from_before_the_pages_clock_is_set_is_dated_by_its_arrival(page, buttons):
     page.hear(roll(0), NOW)
-    assert edges(buttons) == [(NOW, True)]
+    TablePage(buttons).hear(roll(NOW - MS, seat=2), NOW)  # which has never pinged
+    assert edges(buttons) == [(NOW, True)] * 2
 
 
 @pytest.mark.parametrize(("claimed", "offset"), [(MS, -OLDEST_PRESS), (9 * NOW, FURTHEST_AHEAD)])
@@ -87,7 +90,6 @@ def test_a_full_table_of_mashers_passes_and_a_flood_does_not(page):
         "[]",
         '{"at": NaN}',
         '{"at": 1e400}',
-        '{"at": 1}',
         '{"at": -1, "seat": 1, "button": "roll", "down": true}',
         '{"at": 1, "win": true}',
         '{"at": 1, "seat": 9, "button": "roll", "down": true}',

@@ -26,6 +26,7 @@ class TablePage:
     def __init__(self, buttons: BrowserButtons) -> None:
         self._buttons = buttons
         self._limit = RateLimit(MESSAGES_A_SECOND, SECOND // MESSAGES_A_SECOND)
+        self._has_pinged = False  # until it has, its stamps cannot be by the box's clock
 
     def hear(self, text: str, now: int) -> str | None:
         """Act on a message, and return any answer. None refuses a bad message, or one too many."""
@@ -36,11 +37,13 @@ class TablePage:
         if not self._limit.spend(now):
             return None
         if message.ping is not None:
+            self._has_pinged = True
             return msgspec.json.encode({"pong": message.ping, "now": now / MS}).decode()
-        key = message.button and (message.seat, message.button)
-        if key not in self._buttons.holders:
-            return None
-        self._buttons.move(self, key, message.down, round(message.at * MS) or now, now)
+        if message.button:
+            if (key := (message.seat, message.button)) not in self._buttons.holders:
+                return None
+            at = round(message.at * MS) if self._has_pinged and message.at else now
+            self._buttons.move(self, key, message.down, at, now)
         return ""
 
     def let_go(self, now: int) -> None:
