@@ -29,8 +29,8 @@ def open_table(tmp_path, monkeypatch):
     monkeypatch.setattr(lobby, "MENU_HOLD", 60 * SECOND)  # a busy machine makes a tap a hold
     with ExitStack() as stack:
 
-        def start(bots=0, port=0, **rules):
-            settings = Settings(bots=bots, rules=Rules(**{"settle_ms": 50, **rules}))
+        def start(bots=0, port=0, phones=False, **rules):
+            settings = Settings(bots=bots, phones=phones, rules=Rules(**{"settle_ms": 50, **rules}))
             box = BrowserBox(replace(browser_config(port), settings=settings), tmp_path)
             box.daemon.table.state.new_seed = lambda: 7
             box.url = box.serve()

@@ -11,6 +11,7 @@ from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.units import MS
 from tests.web.helpers import eventually
+from tests.web.party import guests_url
 
 LIT_PIXELS = """canvas => {
     const { data, width } = canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height);
@@ -211,6 +212,15 @@ def test_each_friend_takes_the_place_of_a_bot(open_table, sit):
     start_round(page, box, "KeyK")
     assert isinstance(phase := box.daemon.table.phase, Playing)
     assert phase.round.names == {1: "Red", 2: "Blue", 3: "Bot 3", 4: "Bot 4"}
+
+
+def test_a_phone_that_joins_alone_is_offered_none_of_the_tables_keys(open_table, sit, visit):
+    box = open_table(phones=True)
+    page, phone = sit(box), visit(guests_url(box))
+    phone.locator("#name").fill("Ann")
+    phone.get_by_role("button", name="Play").click()
+    expect(page.locator("#coach")).to_contain_text("to start")
+    expect(page.locator("#coach kbd")).to_have_count(0)
 
 
 @pytest.mark.parametrize("size", [(360, 640), (844, 390), (820, 1180), (1366, 660), (1920, 1080)])

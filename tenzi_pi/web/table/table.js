@@ -105,7 +105,8 @@ function headlines() {
 }
 
 function showHeadlines() {
-  const seat = state.menu ?? (state.people.length > 1 ? null : (state.people[0] ?? 1));
+  const alone = state.people.length > 1 ? null : (state.people[0] ?? 1);
+  const seat = state.menu ?? (cards.has(alone) ? alone : null); // a phone's seat has no keys
   const keys = seat && [keyLabel(seat, "roll"), keyLabel(seat, "tenzi")];
   const [headline, more] = headlines();
   tinted($("#coach"), state.seats[(seat ?? 1) - 1]);
