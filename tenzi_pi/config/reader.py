@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import inspect
 
+from tenzi_pi.config.toml import TOO_DEEP
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.text import MAX_NAME, tidy_name
@@ -37,6 +38,8 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    except RecursionError:  # dotted keys can nest a value more deeply than it can be shown
+        raise InputError(f"{path}: {TOO_DEEP}") from None
 
 
 def show(value: Any) -> str:

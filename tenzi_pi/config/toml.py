@@ -1,6 +1,5 @@
 """TOML text, read as people save it and within limits, and written back."""
 
-import codecs
 import json
 import re
 import tomllib
@@ -10,65 +9,42 @@ from typing import Any
 from tenzi_pi.disk import read_limited
 from tenzi_pi.errors import InputError
 
-MAX_KEY_PARTS = 8
-MAX_NESTING = 16
-MAX_WORD = 1000
+MAX_KEY_PARTS = 16
+MAX_DIGITS = 1000
+TOO_DEEP = "its brackets are nested too deeply; close them, or remove some"
 
-# Strings and comments, which may hold anything. One that is never closed runs to the end.
-_TEXT = re.compile(
-    r'''"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)|"(?:\\.|[^"\\\n])*+"?|#[^\n]*'''
-    r"|'''.*?(?:'{3,5}|\Z)|'[^'\n]*+'?",
-    re.DOTALL,
+_KEY_PART = r"""[ \t]*+(?:[\w-]++|"(?:\\.|[^"\\\n])*+"|'[^'\n]*+')[ \t]*+"""
+# tomllib's cost is the square of a key's parts, and Python will not print a very long number.
+_TOO_LONG = (
+    rf"(?m)(?P<key>(?:^|[\[{{,])(?:{_KEY_PART}\.){{{MAX_KEY_PARTS}}})|\b\d\w{{{MAX_DIGITS}}}"
 )
-# The parser's time and memory grow with the square of these.
-_LIMITS = {
-    rf"\.(?:[\w \t-]*+\.){{{MAX_KEY_PARTS - 1}}}": f"a key has more than {MAX_KEY_PARTS} parts",
-    rf"\b\w{{{MAX_WORD + 1}}}": f"a key or number is longer than {MAX_WORD:,} characters",
-}
 
 
 def read_text(path: Path, max_bytes: int) -> str:
+    """Return the text of a Unicode file, whichever line endings it has."""
     data = read_limited(path, max_bytes)
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        encoding = "utf-16"
-    elif b"\0" in data[:2]:
-        encoding = "utf-16-be" if data[0] == 0 else "utf-16-le"
-    else:
-        encoding = "utf-8-sig"
     try:
-        return re.sub(r"\r\n?", "\n", data.decode(encoding))
+        return re.sub(r"\r\n?", "\n", data.decode(json.detect_encoding(data)))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise InputError(f"line {line} is not UTF-8 or UTF-16; save the file as UTF-8") from None
 
 
 def parse(text: str) -> dict[str, Any]:
-    _check_limits(text)
+    """Parse TOML, or raise an InputError that says what to fix."""
+    if found := re.search(_TOO_LONG, text):
+        key = f"a key has more than {MAX_KEY_PARTS} parts"
+        what = key if found["key"] else f"a number is longer than {MAX_DIGITS:,} characters"
+        number = text.count("\n", 0, found.start()) + 1
+        raise InputError(f"line {number}: {what}, which is the limit")
     try:
         return tomllib.loads(text)
+    except RecursionError:
+        raise InputError(TOO_DEEP) from None
     except ValueError as error:
         found = re.search(r"line (\d+)", str(error))
         line = text.split("\n")[int(found[1]) - 1].strip() if found else ""
         raise InputError(f"is not valid TOML: {str(error)[:200]}{_advice(line)}") from None
-
-
-def _check_limits(text: str) -> None:
-    bare = _TEXT.sub(lambda found: "_" + "\n" * found[0].count("\n"), text)
-
-    def refuse(at: int, what: str) -> InputError:
-        line = bare.count("\n", 0, at) + 1
-        return InputError(f"line {line}: {what}, which is the limit")
-
-    for pattern, what in _LIMITS.items():
-        if found := re.search(pattern, bare):
-            raise refuse(found.start(), what)
-    depth = 0
-    for bracket in re.finditer(r"[][{}]", bare):
-        depth = depth + 1 if bracket[0] in "[{" else depth - 1
-        if depth > MAX_NESTING:
-            raise refuse(
-                bracket.start(), f"brackets are nested too deeply, more than {MAX_NESTING}"
-            )
 
 
 def _advice(line: str) -> str:

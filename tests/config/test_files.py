@@ -64,7 +64,7 @@ def test_check_prints_a_config_that_reads_back_the_same(tenzi_pi, file):
     assert (config.seats[2].name, config.seats[2].panel.address) == ("Pink", 0x3D)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_files_open_however_they_were_saved(tenzi_pi, file, encoding):
     expected = tenzi_pi("replay", file(CLASSIC), "--json")
     saved = CLASSIC.replace("\n", "\r\n").replace('"roll"', '"Roll"').replace('"tenzi"', '"TENZI"')
@@ -108,8 +108,11 @@ def test_files_open_however_they_were_saved(tenzi_pi, file, encoding):
         ("[rules]\nhead_start = { 2 = 10 }", ["head_start.2 = 10", "up to 9"]),
         ("[rules]\nteams = [[1, 2], [2, 3]]", ["teams", "each seat once"]),
         ("a = " + "[" * 5000, ["nested too deeply"]),
-        ("a" + ".a" * 20_000 + " = 1", ["line 1", "more than 8 parts"]),
-        ("\n[" + '"a" . ' * 20_000 + "a]", ["line 2", "more than 8 parts"]),
+        ("a" + ".a" * 20_000 + " = 1", ["line 1", "more than 16 parts"]),
+        ("a = { b = 1, " + "'a'." * 20_000 + "a = 1 }", ["line 1", "more than 16 parts"]),
+        ("a = " + "[" * 400 + "]" * 400, ["unknown key"]),
+        ("a = " + ("{ " + "a." * 15 + "a = ") * 200 + "1" + " }" * 200, ["nested too deeply"]),
+        ("\n[" + '"a" . ' * 20_000 + "a]", ["line 2", "more than 16 parts"]),
         ("[table]\nbots = 0x" + "f" * 4000, ["line 2", "longer than 1,000"]),
         ("[table]\nbots = 0x" + "f" * 900, ["table.bots", "up to 7"]),
         ("[rules]\ntime_limit_s = 1" + "0" * 900, ["time_limit_s", "up to 600"]),
