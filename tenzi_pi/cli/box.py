@@ -76,14 +76,13 @@ def check(file: Path) -> None:
     """Validate a config, and print the settings it resolves to."""
     from tenzi_pi.config.choices import standing_choices
     from tenzi_pi.config.schema import load_config, write_config
-    from tenzi_pi.config.toml import toml_value
 
     config = load_config(file)
     click.echo(f"# The config is valid, and resolves to:\n\n{write_config(config)}", nl=False)
     warn_of_long_ones(config.challenges)
     with suppress(OSError, ValueError, BoxError):
         for key, value in standing_choices(default_state_dir(writing=False), config).items():
-            click.echo(f"# The menu has changed {key} to {toml_value(value)}.")
+            click.echo(f"# The menu has changed {key} to {json.dumps(value, ensure_ascii=False)}.")
     if config.mqtt:
         _check_mqtt_files(config.mqtt)
 

@@ -1,5 +1,6 @@
 """The `[mqtt]` table, and the password that is kept out of it."""
 
+import json
 import os
 import re
 from collections.abc import Iterator
@@ -37,7 +38,7 @@ class MqttConfig(Struct, frozen=True, kw_only=True):
 
     def quote(self, key: str) -> str:
         """A setting in full. `doctor --report` knows this form, and leaves the value out."""
-        return f"mqtt.{key} = {toml.toml_value(getattr(self, key) or False)}"
+        return f"mqtt.{key} = {json.dumps(getattr(self, key) or False, ensure_ascii=False)}"
 
 
 def read_mqtt(table: Any, folder: Path) -> MqttConfig:

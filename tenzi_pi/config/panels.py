@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from tenzi_pi.config import reader
 from tenzi_pi.config.header import read_pin
@@ -15,7 +15,7 @@ PANEL_ADDRESSES = (0x3C, 0x3D)
 SPI_BUS = -1  # its place among the I2C buses' numbers
 MOSI, SCLK = 10, 11
 
-_I2C_KEYS = ("bus", "address", "channel")
+I2C_KEYS = ("bus", "address", "channel")
 _ONLY_SIZE = {"width": "128", "height": "64", "size": "128x64"}
 _TOO_SMALL = (
     "a panel must be 128×64, because a name and two rows of dice take all 64 lines, and a 128×32 "
@@ -32,10 +32,6 @@ class PanelConfig(Struct, frozen=True, kw_only=True):
     channel: int | None = None
     cs: int | None = None  # the chip select, which makes it an SPI panel
     rotate: Literal[0, 180] = 0
-
-    def written(self) -> dict[str, Any]:
-        unused = ("cs",) if self.cs is None else _I2C_KEYS
-        return {key: value for key, value in asdict(self).items() if key not in unused}
 
 
 class SpiConfig(Struct, frozen=True, kw_only=True):
@@ -63,7 +59,7 @@ def read_panel(table: Any, key: str, seat: int, multiplexer: int | None) -> Pane
     written = reader.keys(table)
     if given.cs is not None:
         for name, value in table.items():
-            if name.strip().casefold() in _I2C_KEYS:
+            if name.strip().casefold() in I2C_KEYS:
                 fix = "that is for I2C, and cs makes this an SPI panel; remove one or the other"
                 raise reader.wrong(f"{key}.{name}", value, fix)
         return replace(given, bus=SPI_BUS)

@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-from msgspec import to_builtins
+from msgspec.structs import asdict
 
 from tenzi_pi.config import reader
 from tenzi_pi.config.challenges import deck_with, read_choice
-from tenzi_pi.config.toml import toml_table
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.rules import PLAIN, HeadStart, Level, Rules
@@ -56,9 +55,7 @@ def require(rules: Rules, deck: Deck, *tables: Sequence[int]) -> None:
         raise InputError(f"rules, with modes = {reader.show(rules.modes)}{teams}: {reasons[0]}")
 
 
-def write_rules(rules: Rules) -> str:
-    """Keys that say nothing are left out."""
-    values = to_builtins(rules)
-    values["assist"] = None if rules.level else rules.assist
-    values["catch_up"] = rules.catch_up or None
-    return toml_table("[rules]", values)
+def rules_table(rules: Rules) -> dict[str, Any]:
+    """Return the `[rules]` table for `toml.write`, with None for each key that says nothing."""
+    assist = None if rules.level else rules.assist
+    return asdict(rules) | {"assist": assist, "catch_up": rules.catch_up or None}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct, to_builtins
+from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 
 from tenzi_pi.config import reader, toml
@@ -13,6 +13,7 @@ from tenzi_pi.config.challenges import deck_with, read_own
 from tenzi_pi.config.header import read_pin
 from tenzi_pi.config.mqtt import MqttConfig, quoting_no_password, read_mqtt
 from tenzi_pi.config.panels import (
+    I2C_KEYS,
     PanelConfig,
     SpiConfig,
     check_addresses,
@@ -20,7 +21,7 @@ from tenzi_pi.config.panels import (
     read_spi,
     spi_pins,
 )
-from tenzi_pi.config.rules import read_rules, require, write_rules
+from tenzi_pi.config.rules import read_rules, require, rules_table
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.challenge import Challenge
 from tenzi_pi.table.settings import COLOURS, WIRED_SEATS, BotCount, Settings, Speed
@@ -44,10 +45,6 @@ class SeatConfig(Struct, frozen=True, kw_only=True):
     tenzi: int | None = None
     led: int | None = None
     panel: PanelConfig | None = None
-
-    def written(self) -> dict[str, Any]:
-        unused = ("roll", "tenzi") if self.buttons == "usb" else ("buttons",)
-        return {key: value for key, value in asdict(self).items() if key not in unused}
 
 
 class BoxConfig(Struct, frozen=True, kw_only=True):
@@ -163,28 +160,30 @@ def read_config(document: dict[str, Any], folder: Path | None = None) -> Config:
 
 def write_config(config: Config) -> str:
     """Every setting spelled out, as TOML that reads back the same."""
+    document = {
+        "box": _spelled(config.box),
+        "spi": config.spi,
+        "seat": [_spelled(seat) for seat in config.seats.values()],
+        "table": {key: getattr(config.settings, key) for key in _TableConfig.__struct_fields__},
+        "rules": rules_table(config.settings.rules),
+        "challenge": config.challenges or None,
+        "scoreboard": config.scoreboard,
+        "mqtt": config.mqtt and _spelled(config.mqtt),
+    }
+    in_hex = r"(?m)^(multiplexer|address) = (\d+)"
+    return re.sub(in_hex, lambda found: f"{found[1]} = 0x{int(found[2]):02X}", toml.write(document))
 
-    def spelled(struct: Struct) -> dict[str, Any]:
-        keys = struct.written() if isinstance(struct, PanelConfig | SeatConfig) else asdict(struct)
-        return {
-            key: spelled(value) if isinstance(value, Struct) else False if value is None else value
-            for key, value in keys.items()
-        }
 
-    table = {key: getattr(config.settings, key) for key in _TableConfig.__struct_fields__}
-    parts = [
-        toml.toml_table("[box]", spelled(config.box)),
-        *([toml.toml_table("[spi]", spelled(config.spi))] if config.spi else []),
-        *(toml.toml_table("[[seat]]", spelled(seat)) for seat in config.seats.values()),
-        toml.toml_table("[table]", table),
-        write_rules(config.settings.rules),
-        *(toml.toml_table("[[challenge]]", to_builtins(one)) for one in config.challenges),
-        toml.toml_table("[scoreboard]", spelled(config.scoreboard)),
-    ]
-    if config.mqtt:
-        parts.append(toml.toml_table("[mqtt]", spelled(config.mqtt)))
-    in_hex = r"(?m)(^multiplexer = |^panel = .*address = )(\d+)"
-    return re.sub(in_hex, lambda found: f"{found[1]}0x{int(found[2]):02X}", "\n".join(parts))
+def _spelled(value: Any) -> Any:
+    """Return a part as a config has it: false for None, and no key that its wiring rules out."""
+    if not isinstance(value, Struct):
+        return False if value is None else value
+    unused: tuple[str, ...] = ()
+    if isinstance(value, SeatConfig):
+        unused = ("roll", "tenzi") if value.buttons == "usb" else ("buttons",)
+    elif isinstance(value, PanelConfig):
+        unused = ("cs",) if value.cs is None else I2C_KEYS
+    return {key: _spelled(entry) for key, entry in asdict(value).items() if key not in unused}
 
 
 def _pwm_pin(value: Any, key: str) -> int:

@@ -6,6 +6,8 @@ import tomllib
 from pathlib import Path
 from typing import Any
 
+from msgspec import to_builtins
+
 from tenzi_pi.disk import read_limited
 from tenzi_pi.errors import InputError
 
@@ -47,6 +49,22 @@ def parse(text: str) -> dict[str, Any]:
         raise InputError(f"is not valid TOML: {str(error)[:200]}{_advice(line)}") from None
 
 
+def write(document: dict[str, Any]) -> str:
+    """Return plain values and structs as TOML. A key that holds None or {} is left out."""
+    import tomli_w  # a box needs it only once it has a round to save
+
+    text = tomli_w.dumps(_filled(to_builtins(document, str_keys=True)), indent=2)
+    # tomli-w gives every die of a hand a line of its own. Put each plain list on one.
+    plain_list = r"\[\n +((?:[^][{\s].*,\n *)+)\]"
+    return re.sub(plain_list, lambda found: "[" + re.sub("\n *", " ", found[1])[:-2] + "]", text)
+
+
+def _filled(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _filled(entry) for key, entry in value.items() if entry not in (None, {})}
+    return list(map(_filled, value)) if isinstance(value, list | tuple) else value
+
+
 def _advice(line: str) -> str:
     if not line:
         return ""
@@ -60,17 +78,3 @@ def _advice(line: str) -> str:
     if re.search(r"=\s*\[?\s*[^\W\d]", line) and not re.search(r"=\s*(true|false)", line):
         return f'{quoted}; put words in quotes, like "this"'
     return quoted
-
-
-def toml_value(value: Any) -> str:
-    if isinstance(value, dict):
-        pairs = (f"{k} = {toml_value(v)}" for k, v in value.items() if v is not None)
-        return "{ " + ", ".join(pairs) + " }"
-    if isinstance(value, list | tuple):
-        return "[" + ", ".join(map(toml_value, value)) + "]"
-    return json.dumps(value, ensure_ascii=False)
-
-
-def toml_table(heading: str, values: dict[Any, Any]) -> str:
-    lines = [f"{k} = {toml_value(v)}" for k, v in values.items() if v is not None and v != {}]
-    return "\n".join([heading, *lines]) + "\n"

@@ -1,12 +1,17 @@
 """Configs and round files, as people write and save them."""
 
 import json
+import re
 import tomllib
 from pathlib import Path
 
 import pytest
 
 from tenzi_pi.config.schema import load_config, read_config
+from tenzi_pi.game.record import Record
+from tenzi_pi.game.rules import Rules
+from tenzi_pi.storage.export import write_round
+from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.ui.screens.text import SMALL, write
 
 CLASSIC = (Path(__file__).parents[1] / "rounds" / "classic.toml").read_text()
@@ -207,3 +212,15 @@ def test_an_edited_export_still_plays_and_says_that_it_differs(tenzi_pi, tenzi_t
     status, output, error = tenzi_pi("replay", edited, "--json")
     assert (status, json.loads(output)["seats"][0]["place"]) == (0, 1)
     assert "differs from the stored result, which has seat 2 1st, seat 1 2nd" in error
+
+
+@pytest.mark.parametrize("name", ["Zoë", "[names]", '"], [1,', "a\\"])
+def test_an_export_keeps_its_names_in_a_block_of_their_own(name):
+    names = {1: name, 2: "Bo"}
+    rules = Rules(modes=("team",), teams=((1,), (2,)))
+    text = write_round(Record(seats=(1, 2), seed=0, rules=rules, timing={}, names=names))
+    (block,) = re.findall(r"(?ms)^\[names\]\n.*?\n\n", text)
+    assert tomllib.loads(block) == {"names": {"1": name, "2": "Bo"}}
+    record = parse_round(text.replace(block, "")).record
+    assert (record.names, record.rules) == ({}, rules)
+    assert "teams = [\n  [1],\n  [2],\n]\n" in text

@@ -148,7 +148,7 @@ def test_a_head_start_is_already_kept_and_is_recorded(tenzi_table):
     child.roll(at=1)
     child.tenzi(at=2)
     assert tenzi_table.finish().places == {2: 1}
-    assert "head_start = { 2 = 8 }" in tenzi_table.export()
+    assert "[rules.head_start]\n2 = 8\n" in tenzi_table.export()
 
 
 def test_one_seats_rolling_does_not_change_anothers_dice(tenzi_table):

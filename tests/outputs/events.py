@@ -1,4 +1,5 @@
-from tenzi_pi.config.toml import toml_table
+import tomli_w
+
 from tenzi_pi.table.events import Place, Player
 from tenzi_pi.testing import VirtualTable
 from tests.helpers import ONE_SHORT, THREES
@@ -26,5 +27,5 @@ def play_a_match(listener):
 
 
 def write_box(folder, keys):
-    (folder / "box.toml").write_text(toml_table("[mqtt]", keys), encoding="utf-8")
+    (folder / "box.toml").write_text(tomli_w.dumps({"mqtt": keys}), encoding="utf-8")
     return folder / "box.toml"

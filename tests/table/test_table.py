@@ -157,7 +157,7 @@ def test_the_menu_sets_up_the_next_round(tenzi_table, red, blue):
     assert len(tenzi_table.finish().seats) == 3
     for line in ('modes = ["target", "mega"]', "target_number = 4", "rounds_played = 3"):
         assert line in tenzi_table.export()
-    assert 'levels = { 2 = "pick" }' in tenzi_table.export()
+    assert '[rules.levels]\n2 = "pick"\n' in tenzi_table.export()
     assert tenzi_table.sounds == []
 
 
