@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.config.schema import Config
-from tenzi_pi.disk import keep_copy, write_atomically
+from tenzi_pi.disk import Versioned, keep_copy, read_versioned, write_versioned
 from tenzi_pi.errors import BoxError
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import modes
@@ -20,7 +20,6 @@ log = logging.getLogger(__name__)
 
 FILE_NAME = "settings.json"
 VERSION = 1
-MAX_BYTES = 64 * 1024
 _GAME = ("modes", "challenge")  # which of them fit depends on every other choice
 
 
@@ -29,11 +28,7 @@ class _Choice(msgspec.Struct):
     instead_of: Any  # the config's value when the choice was made
 
 
-class _Versioned(msgspec.Struct):
-    version: int
-
-
-class _File(_Versioned):
+class _SavedChoices(Versioned):
     choices: dict[str, Any]
 
 
@@ -50,13 +45,13 @@ def load_settings(state_dir: Path, config: Config) -> Settings:
         try:
             saved = _read(path)
         except ValueError as error:
-            log.warning("%s is damaged (%s); it is kept as %s", path, error, _keep(path))
+            log.warning("%s is damaged (%s); it is kept as %s", path, error, keep_copy(path))
             path.unlink()
             saved = {}
         standing, refused = _sift(saved, config)
         if refused:
             told = printable(", ".join(f"{key} ({why})" for key, why in refused.items()))
-            log.warning("dropped the menu's %.500s. The file is kept as %s", told, _keep(path))
+            log.warning("dropped the menu's %.500s. The file is kept as %s", told, keep_copy(path))
         if saved.keys() - standing.keys():
             save_choices(state_dir, config.settings, standing)
     except (OSError, BoxError) as error:
@@ -65,14 +60,9 @@ def load_settings(state_dir: Path, config: Config) -> Settings:
 
 
 def save_choices(state_dir: Path, configured: Settings, chosen: dict[str, Any]) -> None:
-    path, config = state_dir / FILE_NAME, configured.flat()
-    try:
-        _read(path)  # which refuses a newer version's
-    except ValueError:
-        _keep(path)
-    before = _overruling(configured)
+    config, before = configured.flat(), _overruling(configured)
     choices = {key: _Choice(v, before[key]) for key, v in chosen.items() if v != config[key]}
-    write_atomically(path, msgspec.json.encode(_File(VERSION, choices)))
+    write_versioned(state_dir / FILE_NAME, _SavedChoices(VERSION, choices))
 
 
 def _overruling(configured: Settings) -> dict[str, Any]:
@@ -81,26 +71,8 @@ def _overruling(configured: Settings) -> dict[str, Any]:
     return values | {"level": usual, "levels": [usual, values["levels"]]}
 
 
-def _keep(path: Path) -> str:
-    return keep_copy(path, "damaged-1").name
-
-
 def _read(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
-    except FileNotFoundError:
-        return {}
-    if len(data) > MAX_BYTES:
-        raise ValueError(f"it is larger than the limit of {MAX_BYTES // 1024} KiB")
-    if data.count(b"[") + data.count(b"{") > 500:  # or the decoder could run out of stack
-        raise ValueError("it has more brackets than any menu could write")
-    try:
-        if msgspec.json.decode(data, type=_Versioned).version > VERSION:
-            raise BoxError(f"{path} was written by a newer tenzi-pi; upgrade this one")
-        return msgspec.json.decode(data, type=_File).choices
-    except msgspec.DecodeError as error:
-        raise ValueError(str(error)) from None
+    return read_versioned(path, _SavedChoices(VERSION, {})).choices
 
 
 def _sift(saved: dict[str, Any], config: Config) -> tuple[dict[str, Any], dict[str, str]]:

@@ -99,6 +99,13 @@ def test_damaged_settings_are_set_aside_and_kept(tmp_path, damage):
     assert (tmp_path / "settings.json.damaged-1").read_bytes() == damage
 
 
+@pytest.mark.parametrize("depth", range(600, 1100, 50))
+def test_a_choice_that_is_nested_deeply_is_dropped(tmp_path, depth):
+    choice = '{"instead_of":0,"chosen":' + "[" * depth + "]" * depth + "}"
+    (tmp_path / "settings.json").write_text('{"version":1,"choices":{"bots":' + choice + "}}")
+    assert load_settings(tmp_path, STANDARD) == Settings()
+
+
 def test_a_full_disk_leaves_the_old_settings_whole(tmp_path, mocker):
     save_choices(tmp_path, Settings(), Settings(bots=2).flat())
     mocker.patch("os.fsync", side_effect=OSError(errno.ENOSPC, "No space left on device"))

@@ -5,7 +5,7 @@ import pytest
 
 from tenzi_pi.config.schema import load_config, read_config, write_config
 from tenzi_pi.errors import InputError
-from tenzi_pi.inputs.usb.learned import read_learned
+from tenzi_pi.inputs.usb.learned import read_learned, save_learned
 from tenzi_pi.table.lobby import Lobby
 from tenzi_pi.table.selftest import SelfTest
 from tenzi_pi.testing import VirtualTable
@@ -194,6 +194,8 @@ def test_the_first_versions_memory_still_opens(tmp_path):
     button = '{"seat":2,"button":"tenzi","port":"usb-1/input0","name":"Pad","twin":1,"code":289}'
     (tmp_path / "buttons.json").write_text(f'{{"version":1,"buttons":[{button}]}}')
     assert read_learned(tmp_path) == {(2, "tenzi"): (("usb-1/input0", "Pad", 1), 289)}
+    save_learned(tmp_path / "again", read_learned(tmp_path))
+    assert (tmp_path / "again/buttons.json").read_text() == (tmp_path / "buttons.json").read_text()
 
 
 def test_the_example_needs_no_pin_and_reads_back():
