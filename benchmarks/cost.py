@@ -13,7 +13,7 @@ from benchmarks.figures import judged, table
 from benchmarks.probe import keep_everyone_rolling, mashing
 from benchmarks.stock import StockPanel
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.outputs.panels.frames import frame_for
 from tenzi_pi.outputs.panels.scheduler import schedulers_for
@@ -119,7 +119,7 @@ def _growth_mb(rounds: int) -> float:
         box = VirtualBox(config, state_dir=Path(state_dir))
         for number in range(-rounds // 10, rounds):
             before = _resident_mb() if number == 0 else before
-            plan = Plan(Rules(settle_ms=50, sides=3), list(config.seats), number)
+            plan = plan_round(Rules(settle_ms=50, sides=3), list(config.seats), number)
             box.start(plan, dict.fromkeys(config.seats, "quick"))
             box.finish()
             box.rest()

@@ -6,8 +6,7 @@ from typing import Any
 
 from benchmarks.figures import in_parallel, judged, table
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.game.mix import Mix
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import Mix, plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.units import MS, SECOND, US
 from tenzi_pi.virtual.box import VirtualBox
@@ -30,7 +29,7 @@ def _race(mode: str, finishes: int) -> dict[str, int]:
     rules, wrong, by_arrival = Rules(modes=(mode,)), 0, 0
     for _ in range(finishes):
         seats = sorted(chance.sample(range(1, 9), chance.randint(2, 4)))
-        box.start(Plan(rules, seats, 0, {seat: [4] * Mix(rules).dice for seat in seats}))
+        box.start(plan_round(rules, seats, 0, {seat: [4] * Mix(rules).dice for seat in seats}))
         within = chance.choice((300 * US, 5 * MS, 60 * MS))
         calls = {seat: SECOND + chance.randrange(within) for seat in seats}
         read_at = {}

@@ -13,7 +13,7 @@ from itertools import count
 from typing import Literal
 
 from tenzi_pi.config.schema import Config
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.press import Button
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Rules
@@ -63,7 +63,7 @@ class Hall:
         state, now = self.state, self.box.now
         state.joined = set(seats)
         resolutions = {seat: state.resolution(seat) for seat in seats}
-        plan = Plan(rules, sorted(seats), seed, dice, resolutions=resolutions)
+        plan = plan_round(rules, sorted(seats), seed, dice, resolutions=resolutions)
         self.table.enter(Playing(state, plan, state.line_up(seats), {}, now), now)
         self.box.wake()
         return now

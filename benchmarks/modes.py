@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from benchmarks import skill
 from benchmarks.figures import in_parallel, judged, table
 from tenzi_pi.config.challenges import deck_with
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import TWISTS, modes
 from tenzi_pi.table.settings import Speed
@@ -54,7 +54,7 @@ def measure(quick: bool) -> dict[str, Any]:
         "typical": in_parallel({mode: partial(_lengths, mode, rounds) for mode in modes()}),
         "challenges": [(c.family, c.name, s) for c, s in in_parallel(challenges).items()],
         "coop": list(in_parallel(tables).values()),
-        "coop_limits": [Plan(coop, range(seats), 0).rules.time_limit_s for seats in tables],
+        "coop_limits": [plan_round(coop, range(seats), 0).rules.time_limit_s for seats in tables],
         "head_start": in_parallel(starts),
         "skill": skill.measure(quick),
     }

@@ -15,8 +15,7 @@ from benchmarks.probe import Change, Probe, keep_everyone_rolling, mashing
 from benchmarks.stock import StockPanel, stock_timing
 from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.game.mix import Mix
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import Mix, plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.box import VirtualBox
@@ -51,7 +50,7 @@ def _mash(seats: int, rules: Rules, seconds: int) -> list[Change]:
     box, probe = _probed(seats)
     if rules.level == "sharp":  # where a masher's dice would never land
         for seed in takewhile(lambda _: box.now < seconds * SECOND, count()):
-            plan = Plan(replace(rules, finish="first"), list(box.panels), seed)
+            plan = plan_round(replace(rules, finish="first"), list(box.panels), seed)
             box.start(plan, dict.fromkeys(box.panels, "quick"))
             box.finish()
             box.run(box.now + SECOND)
@@ -68,7 +67,7 @@ def _finish_a_challenge_together(seats: int, rules: Rules, rounds: int) -> list[
     box, probe = _probed(seats)
     finishes = []
     for seed in range(rounds):
-        phase = box.start(Plan(replace(rules, modes=("mirror",)), list(box.panels), seed))
+        phase = box.start(plan_round(replace(rules, modes=("mirror",)), list(box.panels), seed))
         box.run(box.now + 800 * MS)
         while not phase.round.hands[1].complete:
             for seat, down in product(box.panels, (True, False)):
@@ -91,7 +90,7 @@ def _finish_together(seats: int, rules: Rules, rounds: int) -> list[Change]:
             dice[seat] = chance.sample(first, len(first)) + [face] * last
             box.edge(seat, "roll", True, box.now + SECOND)
             box.edge(seat, "roll", False, box.now + SECOND + 50 * MS)
-        box.start(Plan(rules, list(dice), 0, dice))
+        box.start(plan_round(rules, list(dice), 0, dice))
         box.run(box.now + 1700 * MS)
     return probe.changes
 
@@ -131,7 +130,7 @@ def _bytes_per_landing(rules: Rules, rounds: int) -> tuple[float, float]:
     box = VirtualBox(standard_config(1))
     wire, landing, tumble, throws = box.wires[1], 0, 0, 0
     for seed in range(rounds):
-        phase = box.start(Plan(rules, [1], seed))
+        phase = box.start(plan_round(rules, [1], seed))
         while not phase.round.hands[1].complete:
             thrown, before = box.now, wire.bytes_sent
             box.edge(1, "roll", True, thrown)

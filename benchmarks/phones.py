@@ -17,7 +17,7 @@ from benchmarks.crowd import crowd
 from benchmarks.figures import in_parallel, judged, table
 from benchmarks.hall import Hall, Method, Page, play_along
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.press import Press
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Rules
@@ -93,7 +93,7 @@ def wrong_winners(method: Method, finishes: int, seed: int = 0) -> int:
 
 def _engine_share(seats: int, rules: Rules, seed: int) -> float:
     """Of one core, with every press played the moment that it arrives."""
-    chance, round_ = random.Random(seed), Round(Plan(rules, range(1, seats + 1), seed))
+    chance, round_ = random.Random(seed), Round(plan_round(rules, range(1, seats + 1), seed))
     presses = sorted(
         (at + chance.randrange(LATEST), Press(at, seat, "roll", True))
         for seat in round_.hands

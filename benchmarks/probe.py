@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
 
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.playing import Playing
@@ -95,7 +95,7 @@ def keep_everyone_rolling(daemon: Daemon, rules: Rules) -> None:
             for hand in map(phase.round.hands.__getitem__, state.seats)
         ):
             players = state.line_up([*state.seats, *state.guests])
-            plan = Plan(rules, list(players), next(seeds))
+            plan = plan_round(rules, list(players), next(seeds))
             table.enter(Playing(state, plan, players, {}, now), now)
 
     daemon.watchers.append(watch)

@@ -25,7 +25,7 @@ from benchmarks.figures import percentile_ms, table
 from benchmarks.realtime import SlowWire
 from tenzi_pi.config.mqtt import MqttConfig
 from tenzi_pi.config.schema import ScoreboardConfig, standard_config
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.outputs.mqtt import Publisher
 from tenzi_pi.runtime.live import LiveBox
@@ -86,7 +86,7 @@ def _play(box: LiveBox, rounds: int) -> None:
         if (seed := next(seeds)) >= rounds:
             box.loop.stop()
             return
-        plan = Plan(Rules(settle_ms=50), SEATS, seed, dict.fromkeys(SEATS, (6,) * 10))
+        plan = plan_round(Rules(settle_ms=50), SEATS, seed, dict.fromkeys(SEATS, (6,) * 10))
         table.enter(Playing(state, plan, state.line_up(list(SEATS)), {}, now), now)
         goes.put(now)
         box.loop.wake()

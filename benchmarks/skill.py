@@ -13,7 +13,7 @@ from benchmarks.figures import in_parallel, judged, table
 from tenzi_pi.config.schema import standard_config
 from tenzi_pi.game.catch_up import caught_up
 from tenzi_pi.game.deck import ANY
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.press import Button
 from tenzi_pi.game.rules import Level, Rules
 from tenzi_pi.game.twist import TWISTS
@@ -61,7 +61,7 @@ def _blind_share(rules: Rules, habit: Habit, seeds: range) -> float:
     box, chance, wins = VirtualBox(standard_config(4), pictures=False), random.Random(3), 0
     for seed in seeds:
         dealt = box.daemon.table.state.deck.deal(rules, range(1, 5), seed)
-        phase = box.start(Plan(dealt, range(1, 5), seed), _RIVALS)
+        phase = box.start(plan_round(dealt, range(1, 5), seed), _RIVALS)
         while not phase.round.result:
             for pause, button in habit:
                 box.run(box.now + pause * MS)
@@ -87,7 +87,7 @@ def _best_blind_share(mode: str, level: Level, rounds: int) -> float:
 def _careless_share(rounds: int) -> float:
     box, wins = VirtualBox(standard_config(4), pictures=False), 0
     for seed in range(rounds):
-        plan = Plan(Rules(level="sharp", finish="first"), range(1, 5), seed)
+        plan = plan_round(Rules(level="sharp", finish="first"), range(1, 5), seed)
         box.start(plan, {1: "ordinary", **_RIVALS}).bots[1].temper = _CARELESS
         wins += box.finish().round.places.get(1) == 1
         box.rest()
@@ -98,7 +98,9 @@ def _family_shares(catch_up: bool, rounds: int) -> list[float]:
     box, wins = VirtualBox(standard_config(4), pictures=False), Counter[int]()
     head_start: dict[int, int] = {}
     for seed in range(rounds):
-        box.start(Plan(Rules(head_start=head_start, finish="first"), list(_FAMILY), seed), _FAMILY)
+        box.start(
+            plan_round(Rules(head_start=head_start, finish="first"), list(_FAMILY), seed), _FAMILY
+        )
         places = box.finish().round.places
         wins.update(places.keys())
         head_start = caught_up(head_start, _FAMILY, places) if catch_up else {}

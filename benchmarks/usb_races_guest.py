@@ -16,7 +16,7 @@ from typing import Any
 
 from benchmarks.races.presser import pull_path
 from tenzi_pi.config.schema import read_config
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.inputs.usb import UNKNOWN_INTERVAL, Address, Key
 from tenzi_pi.inputs.usb.learned import save_learned
@@ -43,7 +43,9 @@ def serve(state_dir: Path, pipe: Connection) -> None:
         if asked:
             pair, state = asked.pop(), table.state
             windows = {seat: state.seats[seat].resolution for seat in pair}
-            plan = Plan(Rules(settle_ms=1), pair, 0, dict.fromkeys(pair, (6,) * 10), None, windows)
+            plan = plan_round(
+                Rules(settle_ms=1), pair, 0, dict.fromkeys(pair, (6,) * 10), None, windows
+            )
             table.enter(Playing(state, plan, state.line_up(pair), {}, now - 2 * MS), now)
             pipe.send("go")
 

@@ -13,7 +13,7 @@ import gpiozero
 from gpiod.line import Bias, Direction, Value
 
 from tenzi_pi.config.schema import read_config
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.inputs.kernel_pins import KernelFactory, find_chip
 from tenzi_pi.outputs.panels.wire import LinuxWire
@@ -50,7 +50,7 @@ class TenziPi:
         self._box.daemon.outputs = []  # nor do the baselines draw
         self._box.daemon.watchers.append(self._watch)
         seats = list(CONFIG.seats)
-        self._plan = Plan(Rules(settle_ms=1), seats, 0, dict.fromkeys(seats, (6,) * 10))
+        self._plan = plan_round(Rules(settle_ms=1), seats, 0, dict.fromkeys(seats, (6,) * 10))
         self._pins = {pin: self._factory.pin(pin) for pin in BUZZERS}
         self._counts: dict[int, int] = {}
         self._playing: Playing | None = None

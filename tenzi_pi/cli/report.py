@@ -13,7 +13,7 @@ from rich.text import Text
 
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.round import Round
-from tenzi_pi.game.twist import title_of
+from tenzi_pi.game.twist import title_of, twists_of
 from tenzi_pi.party.standings import Standing, Tally
 from tenzi_pi.storage.rounds import PastRound, Who, label, standings
 from tenzi_pi.table.party import Party
@@ -38,7 +38,7 @@ def _table(*headings: str) -> Table:
 
 def print_round(round_: Round, heading: str = "") -> None:
     assert round_.result
-    console, twists = _console(), round_.plan.twists
+    console, twists = _console(), twists_of(round_.plan.rules)
     honours = [name.capitalize() for twist in twists for name in twist.honours(None)]
     table = _table("Place", "Player", "Dice", "Rolls", "False calls", "Time", *honours)
     for seat in sorted(round_.result.seats, key=lambda seat: seat.place or NEVER):

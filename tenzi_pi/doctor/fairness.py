@@ -8,8 +8,7 @@ from typing import NamedTuple
 from tenzi_pi.config.header import header_pin
 from tenzi_pi.config.schema import Config
 from tenzi_pi.errors import BoxError, InputError
-from tenzi_pi.game.mix import Mix
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import Mix, plan_round
 from tenzi_pi.game.press import QUIET, Press
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Rules
@@ -56,7 +55,7 @@ class Jumpers(ExitStack):
             raise
         rules = Rules(dead_heat_us=config.settings.rules.dead_heat_us)
         seats = sorted(self.seats.values())
-        self._plan = Plan(rules, seats, 0, dict.fromkeys(seats, (6,) * Mix(rules).dice))
+        self._plan = plan_round(rules, seats, 0, dict.fromkeys(seats, (6,) * Mix(rules).dice))
 
     def race(self, first: int, second: int, gap: int) -> Race:
         """Press through output `first`, and `gap` later through the other."""

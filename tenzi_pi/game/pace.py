@@ -3,7 +3,7 @@
 from statistics import median
 
 from tenzi_pi.game.challenge import Challenge
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.throws import deal, land, roll
 
@@ -16,7 +16,7 @@ def seconds_alone(challenge: Challenge) -> float:
     """For one player at Easy, as the median of a few tries."""
     throws = []
     for seed in range(_TRIES):
-        plan = Plan(Rules(challenge=challenge), [1], seed)
+        plan = plan_round(Rules(challenge=challenge), [1], seed)
         hand = land(plan, {}, deal(plan)[1])
         while not hand.complete:
             hand = land(plan, {}, roll(plan, hand, hand.lands_at))

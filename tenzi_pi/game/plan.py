@@ -1,17 +1,15 @@
 """One round's rules, with everything left to chance drawn and spelled out."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Protocol
 
 from msgspec.structs import replace
 
-from tenzi_pi.errors import InputError
 from tenzi_pi.game.challenge import Step
 from tenzi_pi.game.dice import draw
 from tenzi_pi.game.goal import NO_AIM, Goal, Groups
-from tenzi_pi.game.mix import Mix, why_unplayable
-from tenzi_pi.game.rules import Level, Rules
-from tenzi_pi.game.twist import Claim, twists_of
+from tenzi_pi.game.hand import Hand, Hands
+from tenzi_pi.game.rules import Level, Rules, Teams
 from tenzi_pi.units import MS, NEVER, SECOND, US
 
 # Rounds of version 1 let a tap trade a head start away, and must replay so.
@@ -28,34 +26,44 @@ TIMING = {
 }
 
 
-class Plan(Mix):
-    """What each part of a round does. It starts as Classic, and each twist's `set_up` changes it.
+class Layout:
+    """A layout is the dice and the teams of some seats. It starts as Classic's."""
 
-    `loaded` are each seat's first faces, and `resolutions` how finely its input tells the time.
-    """
+    def __init__(self, rules: Rules, seats: Sequence[int] = ()) -> None:
+        self.rules, self.seats = rules, tuple(seats)
+        self.dice, self.sides = 10, rules.sides or 6
+        self.teams: Teams = tuple((seat,) for seat in seats)  # who wins together
+
+
+class Tapper(Protocol):
+    """A tapper is the twist that claims the TENZI tap. `Twist` describes both methods."""
+
+    def tap(self, plan: "Plan", hands: Hands, hand: Hand, at: int) -> list[Hand] | None: ...
+
+    def offer(self, plan: "Plan", hands: Hands, hand: Hand, now: int) -> Sequence[int]: ...
+
+
+class Plan(Layout):
+    """A plan says what each part of a round does. `mix.plan_round` makes one from the rules."""
 
     def __init__(
         self,
-        rules: Rules,
-        seats: Sequence[int],
+        layout: Layout,
+        set_ups: Iterable[Callable[["Plan"], None]],
+        tapper: Tapper | None,
+        *,
         seed: int,
-        loaded: Mapping[int, Sequence[int]] | None = None,
-        timing: Mapping[str, int] | None = None,
-        resolutions: Mapping[int, int] | None = None,
-        version: int = VERSION,
+        version: int,
+        loaded: Mapping[int, Sequence[int]],
+        timing: dict[str, int],
+        resolutions: Mapping[int, int],
     ) -> None:
-        if reason := why_unplayable(rules, seats):
-            raise InputError(reason)
-        for twist in twists_of(rules):
-            rules = twist.deal(rules, seats, seed)
-        super().__init__(rules, seats)
-        self.seed, self.version = seed, version
-        self.loaded = {seat: tuple(faces) for seat, faces in (loaded or {}).items()}
-        todays = TIMING | {name: ns for twist in self.twists for name, ns in twist.timing.items()}
-        self.timing = {name: (timing or {}).get(name, ns) for name, ns in todays.items()}
+        super().__init__(rules := layout.rules, seats := layout.seats)
+        self.dice, self.sides, self.teams = layout.dice, layout.sides, layout.teams
+        self.seed, self.version, self.timing, self.tapper = seed, version, timing, tapper
+        self.loaded = {seat: tuple(faces) for seat, faces in loaded.items()}
         self.team_of = {seat: team for team in self.teams for seat in team}
         self.steps = [Step(Groups((self.dice,)))]
-        self.tapper = next((twist for twist in self.twists if Claim.TAP in twist.claims), None)
         self.levels = {seat: self._level(seat) for seat in seats}
         self.circles = self.teams  # the seats whose hands can see or change each other
         self.shares_aim = False  # a team keeps the aim of its first throw
@@ -67,15 +75,15 @@ class Plan(Mix):
         starts = {seat: n for seat, n in rules.head_start.items() if n and seat in seats}
         levels = {seat: level for seat, level in rules.levels.items() if seat in seats}
         self.spell_out(head_start=starts, levels=levels, teams=None)
-        for twist in sorted(self.twists, key=lambda twist: twist.order):
-            twist.set_up(self)
+        for set_up in set_ups:
+            set_up(self)
         aims = (step.goal.aim((), NO_AIM, self.sides) for step in self.steps)
         self.sizes = [min(self.dice, aim.size) for aim in aims]  # the dice that each stage takes
         self.one_number = self.steps == [Step(Groups((self.dice,)))]
         self.settle = self.rules.settle_ms * MS
         self.lockout = rules.lockout_ms * MS
         least = rules.dead_heat_us * US
-        self.resolutions = {seat: ns for seat, ns in (resolutions or {}).items() if ns > least}
+        self.resolutions = {seat: ns for seat, ns in resolutions.items() if ns > least}
         self.dead_heats = dict.fromkeys(seats, least) | self.resolutions
         self.widest_heat = max(self.dead_heats.values())
 

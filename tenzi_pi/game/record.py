@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.plan import VERSION, Plan
 from tenzi_pi.game.press import Press
 from tenzi_pi.game.result import Result
@@ -36,4 +37,4 @@ class Record(Struct, frozen=True, kw_only=True):
 
     def plan(self) -> Plan:
         more = (self.loaded, self.timing, self.resolutions, self.version)
-        return Plan(self.rules, self.seats, self.seed, *more)
+        return plan_round(self.rules, self.seats, self.seed, *more)

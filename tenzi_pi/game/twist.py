@@ -1,21 +1,16 @@
 """What a twist may do. Each one is a subclass, in a module of its own under twists/."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from enum import Enum
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
 from tenzi_pi.game.hand import Hand, Hands, News
+from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import PLAIN, Rules
 from tenzi_pi.units import MS, NEVER
 
-if TYPE_CHECKING:  # they import this module
-    from tenzi_pi.game.mix import Mix
-    from tenzi_pi.game.plan import Plan
-
 NEWS_TIME = 900 * MS
-TWISTS: dict[str, Twist] = {}  # by name; defining one adds it
+TWISTS: dict[str, "Twist"] = {}  # by name; defining one adds it
 
 
 class Claim(Enum):
@@ -35,7 +30,7 @@ class Scene:
         self, plan: Plan, hands: Hands, seat: int, names: Mapping[int, str], now: int
     ) -> None:
         self.plan, self.hands, self.hand, self.names = plan, hands, hands[seat], names
-        self.now, self.until = now, NEVER
+        self.twists, self.now, self.until = twists_of(plan.rules), now, NEVER
 
     def before(self, at: int) -> bool:
         if self.now < at:
@@ -83,18 +78,18 @@ class Twist:
         """The rules to play instead, if it stands for others that are drawn."""
         return rules
 
-    def lay_out(self, mix: Mix) -> None:
+    def lay_out(self, layout: Layout) -> None:
         """Set the number of dice, their sides or the teams."""
 
-    def bad_key(self, mix: Mix) -> str | None:
+    def bad_key(self, layout: Layout) -> str | None:
         """What is wrong with a key of its own. It is asked even when the twist is off."""
         return None
 
-    def obstacle(self, mix: Mix) -> str | None:
+    def obstacle(self, layout: Layout) -> str | None:
         """Why these seats cannot play it."""
         return None
 
-    def options(self, mix: Mix) -> dict[str, list[tuple[str, Any]]]:
+    def options(self, layout: Layout) -> dict[str, list[tuple[str, Any]]]:
         """Keys of its own for the menu, each with its choices: a label and a value."""
         return {}
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import Press
 from tenzi_pi.game.rules import Rules
@@ -26,7 +27,7 @@ def deal_round(state: TableState, seats: Sequence[int]) -> tuple[Rules, Plan]:
     while True:
         seed = state.new_seed()
         rules = state.deck.deal(state.rules, seats, seed)
-        plan = Plan(rules, seats, seed)
+        plan = plan_round(rules, seats, seed)
         if not (state.party.heat and has_teams(plan.rules)):
             return rules, plan
 
@@ -126,7 +127,7 @@ class Countdown(Phase):
         self.playing = self._players.keys()
         resolutions = {seat: state.resolution(seat) for seat in state.joined}
         rules = state.for_people(self._rules)
-        self._plan = Plan(rules, list(self._players), seed, resolutions=resolutions)
+        self._plan = plan_round(rules, list(self._players), seed, resolutions=resolutions)
 
     def _announcement(self, seat: int) -> str:
         names = {seat: player.name for seat, player in self._players.items()}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.round import Round
-from tenzi_pi.game.twist import title_of
+from tenzi_pi.game.twist import title_of, twists_of
 from tenzi_pi.party.standings import Match, Standing
 from tenzi_pi.table import words
 from tenzi_pi.table.events import Player
@@ -82,7 +82,7 @@ class Outcome:
         place, time = round_.places[seat], round_.times[seat]
         if round_.was_read_too_late(seat):
             return "Press was read too late"
-        for twist in round_.plan.twists:
+        for twist in twists_of(round_.plan.rules):
             for honour in filter(None, twist.honours(time).values()):
                 return honour
         if round_.is_dead_heat(place):

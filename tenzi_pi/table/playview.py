@@ -95,7 +95,7 @@ def _view(scene: Scene, told: Told, spin: int = 0, falling: int = 0) -> Play:
     if not hand.flying:
         scene.before(hand.lands_at + plan.rest)
     advice, needs = _advice(scene, seen), _needs(scene, seen)
-    clock = next(filter(None, [twist.clock(scene) for twist in plan.twists]), "")
+    clock = next(filter(None, [twist.clock(scene) for twist in scene.twists]), "")
     return Play(
         sight=seen,
         name=told.title or scene.names[hand.seat],
@@ -134,7 +134,7 @@ def _alert(scene: Scene, seen: Sight, notice: str) -> str:
         return "FUMBLE!"
     if scene.before(hand.locked_until) or scene.news(FALSE_CALL):
         return "FALSE CALL"
-    for twist in scene.plan.twists:
+    for twist in scene.twists:
         if alert := twist.alert(scene):
             return alert
     if seen.complete and not seen.waiting:
@@ -168,8 +168,8 @@ def _advice(scene: Scene, seen: Sight) -> str:
     if has_choice and not plan.stacks and not seen.offered:
         return "TENZI picks number" if picks_by_tap(plan, hand) else "Hold TENZI: switch"
     # A twist that has the tap or the goal knows best what a player should do next.
-    setters = (twist for twist in plan.twists if Claim.GOAL in twist.claims)
-    return (plan.tapper or next(setters, plan.twists[0])).advise(scene)
+    setters = (one for has in (Claim.TAP, Claim.GOAL) for one in scene.twists if has in one.claims)
+    return next(setters, scene.twists[0]).advise(scene)
 
 
 def _needs(scene: Scene, seen: Sight) -> tuple[Need, ...]:
@@ -201,11 +201,11 @@ def _status(scene: Scene, seen: Sight) -> str:
     """What this mix needs a player to keep an eye on, which on a panel displaces the advice."""
     if seen.complete or seen.picking:
         return ""
-    return next(filter(None, [twist.status(scene) for twist in scene.plan.twists]), "")
+    return next(filter(None, [twist.status(scene) for twist in scene.twists]), "")
 
 
 def _tag(scene: Scene) -> str:
-    marks = [twist.tag for twist in scene.plan.twists]
+    marks = [twist.tag for twist in scene.twists]
     if head_start := scene.plan.rules.head_start.get(scene.hand.seat):
         marks.insert(0, f"+{head_start}")
     return " ".join(filter(None, marks))

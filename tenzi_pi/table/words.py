@@ -33,7 +33,7 @@ def summary(rules: Rules) -> tuple[str, ...]:
 
 def announcement(plan: Plan, seat: int, names: Mapping[int, str]) -> str:
     """What was drawn for this round, for the countdown."""
-    parts = [twist.announce(plan, seat, names) for twist in plan.twists]
+    parts = [twist.announce(plan, seat, names) for twist in twists_of(plan.rules)]
     if seat in plan.rules.head_start:
         parts.append(f"head start {plan.rules.head_start[seat]}")
     plain = SHARP_LESSON[0] if plan.levels[seat] == "sharp" else "Get ready!"

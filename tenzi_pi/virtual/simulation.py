@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from tenzi_pi.game.deck import Deck
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.result import Result, ordinal
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.storage.roundfile import Script
@@ -24,7 +24,8 @@ def simulate_rounds(
     bots, state = dict(enumerate(speeds, 1)), box.daemon.table.state
     for _ in range(rounds):
         seed = state.new_seed()
-        box.start(Plan((deck or state.deck).deal(rules, list(bots), seed), list(bots), seed), bots)
+        dealt = (deck or state.deck).deal(rules, list(bots), seed)
+        box.start(plan_round(dealt, list(bots), seed), bots)
         yield box.finish()
         box.rest()
 

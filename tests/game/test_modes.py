@@ -3,8 +3,7 @@ from pathlib import Path
 import pytest
 
 from tenzi_pi.errors import InputError
-from tenzi_pi.game.mix import why_unplayable
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round, why_unplayable
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import Twist, modes
 from tenzi_pi.game.twists.timed import tier
@@ -131,7 +130,7 @@ def test_an_unplayable_mix_is_refused_by_name(tenzi_table, rules, seats, reason)
 @pytest.mark.parametrize("seats", range(1, 9))
 def test_twisted_draws_varied_playable_mixes(seats):
     table = range(1, seats + 1)
-    drawn = [Plan(Rules(modes=("twisted",)), table, seed).rules for seed in range(30)]
+    drawn = [plan_round(Rules(modes=("twisted",)), table, seed).rules for seed in range(30)]
     assert all(len(rules.modes) > 1 and not why_unplayable(rules, table) for rules in drawn)
     assert len({rules.modes for rules in drawn}) > 10
 

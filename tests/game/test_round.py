@@ -4,7 +4,7 @@ from statistics import fmean
 
 import pytest
 
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.simulation import simulate_rounds
@@ -164,14 +164,18 @@ def test_one_seats_rolling_does_not_change_anothers_dice(tenzi_table):
 
 def test_the_generator_never_changes():
     # Stored rounds replay through these exact values.
-    assert Plan(Rules(), [1, 2], seed=7).throw(2, 0, 12) == [5, 2, 1, 5, 4, 1, 2, 6, 6, 6, 2, 3]
-    twisted = [Plan(Rules(modes=("twisted",)), [1, 2, 3, 4], seed).rules for seed in range(3)]
+    thrown = plan_round(Rules(), [1, 2], seed=7).throw(2, 0, 12)
+    assert thrown == [5, 2, 1, 5, 4, 1, 2, 6, 6, 6, 2, 3]
+    twisted = [plan_round(Rules(modes=("twisted",)), [1, 2, 3, 4], seed).rules for seed in range(3)]
     assert [rules.modes for rules in twisted] == [
         ("splitzi", "mega"),
         ("splitzi", "mega", "team"),
         ("team", "timed"),
     ]
-    drawn = Plan(Rules(modes=("coop",)), [1, 2], 7), Plan(Rules(modes=("target",)), [1], 7)
+    drawn = (
+        plan_round(Rules(modes=("coop",)), [1, 2], 7),
+        plan_round(Rules(modes=("target",)), [1], 7),
+    )
     assert (drawn[0].rules.coop_pattern, drawn[1].rules.target_number) == ((10, 0, 6, 4, 0, 0), 6)
 
 

@@ -9,7 +9,7 @@ from time import monotonic_ns
 import pytest
 
 from tenzi_pi.config.schema import read_config
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.outputs.panels.wire import NO_ANSWER, LinuxWire
 from tenzi_pi.runtime.live import LiveBox
@@ -31,7 +31,7 @@ def test_presses_are_judged_while_the_wire_hangs():
         table, go = box.daemon.table, monotonic_ns()
         box.daemon.step(go)
         assert hung.wait(30)
-        plan = Plan(Rules(), [1, 2], 0, {1: THREES, 2: FIVES})
+        plan = plan_round(Rules(), [1, 2], 0, {1: THREES, 2: FIVES})
         playing = Playing(table.state, plan, table.state.line_up([1, 2]), {}, go)
         table.enter(playing, go)
         factory.pin(27).edge(go + 50 * SECOND + 300_000, True)

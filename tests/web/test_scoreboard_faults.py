@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from tenzi_pi.config.schema import ScoreboardConfig
 from tenzi_pi.errors import BoxError
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.storage.history import History
 from tenzi_pi.table.menu_entries import groups
@@ -33,7 +33,7 @@ def red_wins(box):
 
     def once(table, now):
         box.daemon.watchers.remove(once)
-        plan = Plan(Rules(), [1], 0, {1: [3] * 10})
+        plan = plan_round(Rules(), [1], 0, {1: [3] * 10})
         table.enter(Playing(table.state, plan, table.state.line_up([1]), {}, now - 9 * SECOND), now)
         for down, ago in ((True, 2), (False, 1)):
             box.factory.pin(27).edge(now - ago * SECOND, down)

@@ -1,6 +1,5 @@
 from tenzi_pi.game.challenge import Challenge, steps_of
-from tenzi_pi.game.mix import Mix
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import Claim, Twist
 
@@ -16,14 +15,14 @@ class Challenged(Twist):
     def is_keyed(self, rules: Rules) -> bool:
         return rules.challenge is not None
 
-    def lay_out(self, mix: Mix) -> None:
-        if isinstance(challenge := mix.rules.challenge, Challenge):
-            mix.sides = challenge.sides
+    def lay_out(self, layout: Layout) -> None:
+        if isinstance(challenge := layout.rules.challenge, Challenge):
+            layout.sides = challenge.sides
 
-    def obstacle(self, mix: Mix) -> str | None:
+    def obstacle(self, layout: Layout) -> str | None:
         try:
-            if isinstance(challenge := mix.rules.challenge, Challenge):
-                steps_of(challenge, mix.dice)
+            if isinstance(challenge := layout.rules.challenge, Challenge):
+                steps_of(challenge, layout.dice)
         except ValueError as error:
             return str(error)
         return None

@@ -3,8 +3,7 @@ from math import log
 
 from tenzi_pi.game.dice import shuffled
 from tenzi_pi.game.goal import Slots, die_symbol
-from tenzi_pi.game.mix import Mix
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.twist import Claim, Scene, Twist
 from tenzi_pi.units import SECOND, from_seconds
 
@@ -18,13 +17,13 @@ class Coop(Twist):
     advice = "ROLL for the table"
     claims = (Claim.GOAL, Claim.TEAMS)
 
-    def lay_out(self, mix: Mix) -> None:
-        mix.teams = (mix.seats,)
+    def lay_out(self, layout: Layout) -> None:
+        layout.teams = (layout.seats,)
 
-    def obstacle(self, mix: Mix) -> str | None:
-        pattern, dice = mix.rules.coop_pattern, mix.dice * len(mix.seats)
-        if pattern is not None and len(pattern) != mix.sides:
-            return f"coop_pattern needs a count for each of the {mix.sides} faces"
+    def obstacle(self, layout: Layout) -> str | None:
+        pattern, dice = layout.rules.coop_pattern, layout.dice * len(layout.seats)
+        if pattern is not None and len(pattern) != layout.sides:
+            return f"coop_pattern needs a count for each of the {layout.sides} faces"
         if pattern is not None and sum(pattern) != dice:
             return f"coop_pattern adds up to {sum(pattern)}, but the table has {dice} dice"
         return None

@@ -1,6 +1,5 @@
 from tenzi_pi.game.goal import Groups
-from tenzi_pi.game.mix import Mix
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import Claim, Twist
 
@@ -14,12 +13,12 @@ class House(Twist):
     def is_keyed(self, rules: Rules) -> bool:
         return len(rules.pattern or ()) > 1
 
-    def bad_key(self, mix: Mix) -> str | None:
-        pattern = mix.rules.pattern
-        if pattern is not None and sum(pattern) != mix.dice:
-            return f"pattern {list(pattern)} must add up to the {mix.dice} dice of a hand"
-        if pattern is not None and len(pattern) > mix.sides:
-            return f"pattern has {len(pattern)} groups, but a die has {mix.sides} faces"
+    def bad_key(self, layout: Layout) -> str | None:
+        pattern = layout.rules.pattern
+        if pattern is not None and sum(pattern) != layout.dice:
+            return f"pattern {list(pattern)} must add up to the {layout.dice} dice of a hand"
+        if pattern is not None and len(pattern) > layout.sides:
+            return f"pattern has {len(pattern)} groups, but a die has {layout.sides} faces"
         return None
 
     def set_up(self, plan: Plan) -> None:

@@ -1,4 +1,4 @@
-from tenzi_pi.game.mix import Mix
+from tenzi_pi.game.plan import Layout
 from tenzi_pi.game.twist import Claim, Twist
 
 
@@ -8,5 +8,5 @@ class Mega(Twist):
     advice = "ROLL: match all 20"
     claims = (Claim.DICE,)
 
-    def lay_out(self, mix: Mix) -> None:
-        mix.dice = 20
+    def lay_out(self, layout: Layout) -> None:
+        layout.dice = 20

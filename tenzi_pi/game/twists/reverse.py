@@ -1,6 +1,5 @@
 from tenzi_pi.game.goal import Groups
-from tenzi_pi.game.mix import Mix
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.twist import Claim, Twist
 
 
@@ -10,8 +9,8 @@ class Reverse(Twist):
     advice = "ROLL till all differ"
     claims = (Claim.GOAL, Claim.DICE)
 
-    def lay_out(self, mix: Mix) -> None:
-        mix.dice = mix.sides = mix.rules.sides or 10
+    def lay_out(self, layout: Layout) -> None:
+        layout.dice = layout.sides = layout.rules.sides or 10
 
     def set_up(self, plan: Plan) -> None:
         plan.goal = Groups((1,) * plan.sides)

@@ -3,9 +3,8 @@ from typing import Any
 
 from tenzi_pi.game.dice import draw
 from tenzi_pi.game.goal import Slots
-from tenzi_pi.game.mix import Mix
-from tenzi_pi.game.plan import Plan
-from tenzi_pi.game.twist import Claim, Scene, Twist
+from tenzi_pi.game.plan import Layout, Plan
+from tenzi_pi.game.twist import Claim, Scene, Twist, twists_of
 
 
 class Target(Twist):
@@ -14,15 +13,17 @@ class Target(Twist):
     advice = "ROLL for the target"
     claims = (Claim.GOAL,)
 
-    def bad_key(self, mix: Mix) -> str | None:
-        number = mix.rules.target_number or 0
-        other_dice = any({Claim.GOAL, Claim.DICE} <= set(twist.claims) for twist in mix.twists)
-        if number > mix.sides and not other_dice and not mix.rules.challenge:
-            return f"target_number {number} must be a face, from 1 to {mix.sides}"
-        return None
+    def bad_key(self, layout: Layout) -> str | None:
+        number = layout.rules.target_number or 0
+        if number <= layout.sides or layout.rules.challenge:
+            return None
+        if any({Claim.GOAL, Claim.DICE} <= set(twist.claims) for twist in twists_of(layout.rules)):
+            return None  # that twist brings other dice
+        return f"target_number {number} must be a face, from 1 to {layout.sides}"
 
-    def options(self, mix: Mix) -> dict[str, list[tuple[str, Any]]]:
-        return {"target_number": [("Any", None), *((str(n), n) for n in range(1, mix.sides + 1))]}
+    def options(self, layout: Layout) -> dict[str, list[tuple[str, Any]]]:
+        faces = [(str(face), face) for face in range(1, layout.sides + 1)]
+        return {"target_number": [("Any", None), *faces]}
 
     def set_up(self, plan: Plan) -> None:
         number = plan.rules.target_number or 1 + draw(plan.seed, "target", 0, plan.sides)

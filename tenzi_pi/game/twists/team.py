@@ -1,7 +1,6 @@
 from collections.abc import Mapping
 
-from tenzi_pi.game.mix import Mix
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.twist import Claim, Scene, Twist
 
 
@@ -11,15 +10,15 @@ class Team(Twist):
     advice = "ROLL for your team"
     claims = (Claim.TEAMS,)
 
-    def lay_out(self, mix: Mix) -> None:
-        teams = mix.rules.teams or (mix.seats[::2], mix.seats[1::2])
-        present = (tuple(seat for seat in team if seat in mix.seats) for team in teams)
-        mix.teams = tuple(team for team in present if team)
+    def lay_out(self, layout: Layout) -> None:
+        teams = layout.rules.teams or (layout.seats[::2], layout.seats[1::2])
+        present = (tuple(seat for seat in team if seat in layout.seats) for team in teams)
+        layout.teams = tuple(team for team in present if team)
 
-    def obstacle(self, mix: Mix) -> str | None:
-        if sorted(seat for team in mix.teams for seat in team) != sorted(mix.seats):
+    def obstacle(self, layout: Layout) -> str | None:
+        if sorted(seat for team in layout.teams for seat in team) != sorted(layout.seats):
             return "teams must name every seat that plays, once"
-        if len(mix.teams) < 2 or len({len(team) for team in mix.teams}) > 1:
+        if len(layout.teams) < 2 or len({len(team) for team in layout.teams}) > 1:
             return "team needs two or more teams of equal size"
         return None
 
