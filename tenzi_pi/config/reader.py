@@ -165,7 +165,7 @@ def _convert(value: Any, key: str, annotation: Any, kind: inspect.Type) -> Any:
         return msgspec.convert(value, annotation)
     except msgspec.ValidationError:
         fix = f"must be {_describe(kind)}"
-        if isinstance(value, str) and not isinstance(kind, inspect.VarTupleType):
+        if isinstance(value, str) and not isinstance(kind, inspect.CollectionType):
             fix += ", without quotes"
         raise wrong(key, value, fix) from None
 
@@ -181,7 +181,7 @@ def _describe(kind: inspect.Type) -> str:
             return "true or false"
         case inspect.LiteralType():
             return "one of " + ", ".join(map(show, kind.values))
-        case inspect.VarTupleType():
+        case inspect.CollectionType():
             return f"a list in [brackets], each entry {_describe(kind.item_type)}"
         case inspect.UnionType():
             return _describe(kind.types[0])

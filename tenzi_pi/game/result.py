@@ -15,8 +15,8 @@ def ordinal(place: int) -> str:
 
 class SeatResult(Struct, frozen=True, kw_only=True):
     seat: int
-    place: int | None
-    time_ns: int | None
+    place: int | None = None
+    time_ns: int | None = None
     rolls: int
     false_calls: int
     dice: list[int]

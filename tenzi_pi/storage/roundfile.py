@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -55,15 +56,6 @@ class _Event(Struct, frozen=True, kw_only=True):
     edge: Literal["down", "up"] | None = None
     read_after: Verdicts | None = None
     withdrawn_after: Verdicts | None = None
-
-
-class _SeatResult(Struct, kw_only=True):
-    seat: SeatNumber
-    place: int | None = None
-    time_ns: int | None = None
-    rolls: int
-    false_calls: int
-    dice: tuple[int, ...]
 
 
 class _Result(Struct, kw_only=True):
@@ -178,17 +170,8 @@ def _timing(table: Any) -> dict[str, int]:
 def _result(table: Any, modes: tuple[str, ...]) -> Result:
     result = reader.build(_Result, table, "result.")
     rows = reader.listed(result.seats, "result.seats", MAX_SEATS, "[{ seat = 1, ... }]")
-    seats = tuple(
-        SeatResult(
-            seat=seat.seat,
-            place=seat.place,
-            time_ns=seat.time_ns,
-            rolls=seat.rolls,
-            false_calls=seat.false_calls,
-            dice=list(seat.dice),
-        )
-        for seat in (reader.build(_SeatResult, row, "result.seats.") for row in rows)
-    )
+    seat = partial(reader.convert, annotation=SeatNumber)
+    seats = tuple(reader.build(SeatResult, row, "result.seats.", seat=seat) for row in rows)
     return Result(
         modes=list(modes), seats=seats, margin_ns=result.margin_ns, abandoned=result.abandoned
     )
