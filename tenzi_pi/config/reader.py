@@ -59,35 +59,41 @@ def nearest(word: str, known: Iterable[str]) -> str:
 
 def build(cls: type[S], table: Any, where: str, **parsers: Parser) -> S:
     """Make a struct from a table. A key with a parser gets that; others go by their type."""
-    if not isinstance(table, dict):
-        raise wrong(
-            where.rstrip(".: "),
-            table,
-            f"must be a table, like {{ {next(iter(_fields(cls)))} = ... }}",
-        )
     fields = _fields(cls)
+    if not isinstance(table, dict):
+        fix = f"must be a table, like {{ {next(iter(fields))} = ... }}"
+        raise wrong(where.rstrip(".: "), table, fix)
     values = {}
     for written, value in table.items():
         key = written.strip().casefold()
         if key not in fields:
-            raise wrong(
-                where + written, value, f"unknown key; {_home_of(key) or nearest(key, fields)}"
-            )
+            fix = _home_of(key) or nearest(key, fields)
+            raise wrong(where + written, value, f"unknown key; {fix}")
         if key in values:
             raise wrong(where + written, value, f"{key} is given twice; remove one")
-        annotation, kind, _ = fields[key]
         if key in parsers:
             values[key] = parsers[key](value, where + key)
         else:
-            values[key] = _convert(value, where + key, annotation, kind)
-    for key, (_, kind, required) in fields.items():
-        if required and key not in values:
-            raise InputError(f"{where}{key} is missing: add it, as {_describe(kind)}")
+            values[key] = convert(value, where + key, fields[key].type)
+    for key, field in fields.items():
+        if key not in values and field.required:
+            raise InputError(f"{where}{key} is missing: add it, as {_describe(_kind(field.type))}")
     return cls(**values)
 
 
 def convert(value: Any, key: str, annotation: Any) -> Any:
-    return _convert(value, key, annotation, inspect.type_info(annotation))
+    """Return a value as that type. A word from a Literal may be in any letter case."""
+    try:
+        return msgspec.convert(value, annotation)
+    except msgspec.ValidationError:
+        kind = _kind(annotation)
+    fix = f"must be {_describe(kind)}"
+    if isinstance(value, str) and not isinstance(kind, inspect.CollectionType):
+        words = kind.values if isinstance(kind, inspect.LiteralType) else ()
+        if words and (word := one_of(value, key, list(map(str, words)))) in words:
+            return word
+        fix += ", without quotes"
+    raise wrong(key, value, fix)
 
 
 def one_of(value: Any, key: str, words: Sequence[str]) -> str:
@@ -149,25 +155,14 @@ def _home_of(key: str) -> str | None:
 
 
 @cache
-def _fields(cls: type[msgspec.Struct]) -> Mapping[str, tuple[Any, inspect.Type, bool]]:
-    return {
-        field.name: (field.type, inspect.type_info(field.type), field.required)
-        for field in msgspec.structs.fields(cls)
-    }
+def _fields(cls: type[msgspec.Struct]) -> Mapping[str, msgspec.structs.FieldInfo]:
+    return {field.name: field for field in msgspec.structs.fields(cls)}
 
 
-def _convert(value: Any, key: str, annotation: Any, kind: inspect.Type) -> Any:
-    if isinstance(kind, inspect.UnionType):
-        kind = kind.types[0]
-    if isinstance(kind, inspect.LiteralType) and isinstance(value, str):
-        value = one_of(value, key, [str(word) for word in kind.values])
-    try:
-        return msgspec.convert(value, annotation)
-    except msgspec.ValidationError:
-        fix = f"must be {_describe(kind)}"
-        if isinstance(value, str) and not isinstance(kind, inspect.CollectionType):
-            fix += ", without quotes"
-        raise wrong(key, value, fix) from None
+@cache
+def _kind(annotation: Any) -> inspect.Type:
+    kind = inspect.type_info(annotation)
+    return kind.types[0] if isinstance(kind, inspect.UnionType) else kind
 
 
 def _describe(kind: inspect.Type) -> str:
@@ -183,6 +178,4 @@ def _describe(kind: inspect.Type) -> str:
             return "one of " + ", ".join(map(show, kind.values))
         case inspect.CollectionType():
             return f"a list in [brackets], each entry {_describe(kind.item_type)}"
-        case inspect.UnionType():
-            return _describe(kind.types[0])
     return "text in quotes"
