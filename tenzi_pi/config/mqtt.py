@@ -19,9 +19,15 @@ PASSWORD_FILE = "mqtt-password"
 MAX_PASSWORD_BYTES = 4096
 PLAIN_PORT, TLS_PORT = 1883, 8883
 
-_HOST = r"(?a)([\w-]{1,63}\.){0,20}[\w-]{1,63}\.?|[0-9a-fA-F]{0,4}(:[\w.%]{0,30}){2,7}"
+_host = reader.matching(
+    r"(?a)([\w-]{1,63}\.){0,20}[\w-]{1,63}\.?|[0-9a-fA-F]{0,4}(:[\w.%]{0,30}){2,7}",
+    'a name or an address, like "homeassistant.local", with no mqtt:// or port',
+)
 # What Home Assistant allows in an id. It also keeps MQTT's wildcards out.
-_TOPIC = r"(?a)[\w-]{1,40}(/[\w-]{1,40}){0,4}"
+_topic = reader.matching(
+    r"(?a)[\w-]{1,40}(/[\w-]{1,40}){0,4}",
+    'up to 5 short words of a-z, A-Z, 0-9, _ and -, like "games/tenzi"',
+)
 # A key for a password, however it is spelled, or a URL with one in it.
 _PASSWORD = r"(?i)(?<![a-z])(pass|pas+w\w{0,9}|pwd?|secret)(?<!file)[\"']?\s*[=:]|:[^\s:]{1,200}@"
 
@@ -43,28 +49,23 @@ class MqttConfig(Struct, frozen=True, kw_only=True):
 
 def read_mqtt(table: Any, folder: Path) -> MqttConfig:
     """Files are found from `folder`, which holds the config. None of them is opened."""
-
-    def file(value: Any, key: str) -> str | None:
-        text = _text(value, key)
-        return None if text is None else str(folder.absolute() / text)
-
+    file = reader.or_false(lambda value, key: str(folder.absolute() / _text(value, key)))
     mqtt = reader.build(
         MqttConfig,
         table,
         "mqtt.",
         host=_host,
-        user=_text,
+        user=reader.or_false(_text),
         password_file=file,
         ca_file=file,
         topic=_topic,
-        discovery=lambda value, key: None if value is False else _topic(value, key),
+        discovery=reader.or_false(_topic),
     )
-    written = {key.strip().casefold() for key in table}
     if mqtt.password_file and not mqtt.user:
         raise InputError(f"{mqtt.quote('password_file')}: a password needs a user; add mqtt.user")
     if mqtt.ca_file and not mqtt.tls:
         raise InputError(f"{mqtt.quote('ca_file')}: only TLS uses it; add tls = true")
-    if mqtt.user and "password_file" not in written:
+    if mqtt.user and "password_file" not in reader.keys(table):
         mqtt = replace(mqtt, password_file=file(PASSWORD_FILE, ""))
     return replace(mqtt, port=mqtt.port or (TLS_PORT if mqtt.tls else PLAIN_PORT))
 
@@ -109,23 +110,7 @@ def quoting_no_password(text: str) -> Iterator[None]:
         raise
 
 
-def _text(value: Any, key: str) -> str | None:
-    if value is False:
-        return None
+def _text(value: Any, key: str) -> str:
     if not (isinstance(value, str) and 0 < len(value) <= 1000 and printable(value) == value):
         raise reader.wrong(key, value, "must be printable text in quotes, or false for none")
-    return value
-
-
-def _host(value: Any, key: str) -> str:
-    if not (isinstance(value, str) and re.fullmatch(_HOST, value)):
-        fix = 'must be a name or an address, like "homeassistant.local", with no mqtt:// or port'
-        raise reader.wrong(key, value, fix)
-    return value
-
-
-def _topic(value: Any, key: str) -> str:
-    if not (isinstance(value, str) and re.fullmatch(_TOPIC, value)):
-        fix = 'must be up to 5 short words of a-z, A-Z, 0-9, _ and -, like "games/tenzi"'
-        raise reader.wrong(key, value, fix)
     return value

@@ -1,6 +1,7 @@
 """Reads a file's tables into typed structs, with errors that say what to fix."""
 
 import json
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -108,6 +109,17 @@ def keys(table: dict[str, Any]) -> set[str]:
 
 def or_false(parser: Parser) -> Parser:
     return lambda value, key: None if value is False else parser(value, key)
+
+
+def matching(pattern: str, fix: str) -> Parser:
+    """Return a parser for text that matches a pattern. `fix` completes "must be"."""
+
+    def parse(value: Any, key: str) -> str:
+        if not (isinstance(value, str) and re.fullmatch(pattern, value)):
+            raise wrong(key, value, f"must be {fix}")
+        return value
+
+    return parse
 
 
 def address(allowed: Sequence[int], fix: str) -> Parser:

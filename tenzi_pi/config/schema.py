@@ -35,6 +35,9 @@ _STANDARD_PINS = (
     (17, 27, 4), (22, 23, 5), (6, 13, 8), (19, 16, 11),
     (24, 25, None), (12, 7, None), (20, 21, None), (10, 9, None),
 )  # fmt: skip
+_host = reader.matching(
+    r"[\w.-]+|[0-9a-fA-F]*(:[\w.%]*){2,}", 'an address to listen on, like "0.0.0.0", not a URL'
+)
 
 
 class SeatConfig(Struct, frozen=True, kw_only=True):
@@ -118,14 +121,13 @@ def standard_config(seats: int) -> Config:
 def read_config(document: dict[str, Any], folder: Path | None = None) -> Config:
     file = reader.build(_File, document, "")
     address = reader.address(range(0x70, 0x78), "from 0x70 to 0x77, or false for none")
-    optional_pin = reader.or_false(read_pin)
     box = reader.build(
         BoxConfig,
         file.box,
         "box.",
         multiplexer=reader.or_false(address),
         piezo=reader.or_false(_pwm_pin),
-        menu=optional_pin,
+        menu=reader.or_false(read_pin),
     )
     tables = [{}] * 4 if file.seat is None else file.seat
     if not reader.listed(tables, "seat", WIRED_SEATS, "[[seat]] above each seat's keys"):
@@ -190,12 +192,6 @@ def _pwm_pin(value: Any, key: str) -> int:
     if (pin := read_pin(value, key)) not in PWM_PINS:
         raise reader.wrong(key, value, f"a piezo needs hardware PWM: one of GPIO {PWM_PINS}")
     return pin
-
-
-def _host(value: Any, key: str) -> str:
-    if not (isinstance(value, str) and re.fullmatch(r"[\w.-]+|[0-9a-fA-F]*(:[\w.%]*){2,}", value)):
-        raise reader.wrong(key, value, 'must be an address to listen on, like "0.0.0.0", not a URL')
-    return value
 
 
 def _colour(value: Any, key: str) -> str:
