@@ -101,10 +101,8 @@ def _with(settings: Settings, key: str, value: Any, config: Config) -> Settings:
     deck, most = deck_with(config.challenges), min(WIRED_SEATS, len(config.seats) + settings.bots)
 
     def obstacle(rules: Rules) -> str | None:
-        teamed = sorted(seat for team in rules.teams or () for seat in team)
-        tables = [*(range(1, 1 + size) for size in range(most, 0, -1)), *filter(None, [teamed])]
-        reasons = [deck.obstacle(rules, seats) for seats in tables]
-        return reasons[0] if all(reasons) else None
+        tables = (range(1, 1 + size) for size in range(most, 0, -1))
+        return deck.obstacle(rules, *tables, *filter(None, [rules.teamed]))
 
     others = [] if key in _GAME else [(mode,) for mode in modes()]
     pairs = [(replace(settings.rules, modes=mix), replace(new.rules, modes=mix)) for mix in others]

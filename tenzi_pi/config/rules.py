@@ -30,8 +30,7 @@ def read_rules(table: Any, seats: Sequence[int], deck: Deck | None = None) -> Ru
         levels=by_seat(Level),
         challenge=partial(read_choice, deck=deck or deck_with()),
     )
-    members = [seat for team in rules.teams or () for seat in team]
-    if len(set(members)) < len(members) or not set(members) <= set(seats):
+    if rules.teamed != sorted(set(rules.teamed) & set(seats)):
         fix = f"name each seat once, from {list(seats)}, like [[1, 3], [2, 4]]"
         raise reader.wrong("rules.teams", rules.teams, fix)
     return rules
@@ -49,10 +48,9 @@ def read_modes(value: Any, key: str) -> tuple[str, ...]:
 
 def require(rules: Rules, deck: Deck, *tables: Sequence[int]) -> None:
     """Refuse rules that none of these sets of seats can play."""
-    reasons = [deck.obstacle(rules, seats) for seats in tables]
-    if all(reasons):
+    if reason := deck.obstacle(rules, *tables):
         teams = f" and teams = {reader.show(rules.teams)}" if rules.teams else ""
-        raise InputError(f"rules, with modes = {reader.show(rules.modes)}{teams}: {reasons[0]}")
+        raise InputError(f"rules, with modes = {reader.show(rules.modes)}{teams}: {reason}")
 
 
 def rules_table(rules: Rules) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 """The config: how a box is wired, and how it plays until the menu says otherwise."""
 
 import re
-from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -145,8 +145,7 @@ def read_config(document: dict[str, Any], folder: Path | None = None) -> Config:
     challenges = read_own(file.challenge, folder)
     deck = deck_with(challenges)
     rules = read_rules(file.rules, everyone, deck)
-    teamed = sorted(seat for team in rules.teams or () for seat in team)
-    require(rules, deck, list(seats), teamed or everyone, *(everyone[:size] for size in everyone))
+    require(rules, deck, list(seats), rules.teamed or everyone, *(everyone[:n] for n in everyone))
     if box.pin_factory == "rpi.gpio" and "dead_heat_us" not in reader.keys(file.rules):
         rules = replace(rules, dead_heat_us=RPI_GPIO_DEAD_HEAT_US)
     return Config(
@@ -246,12 +245,8 @@ def _share_out_pins(
 ) -> tuple[BoxConfig, dict[int, SeatConfig]]:
     """Refuse a pin used twice. An optional part that nobody asked for gives its pin up."""
     parts: dict[int, Any] = {0: box, **seats}
-
-    def uses() -> Iterator[tuple[bool, int, str]]:
-        for number in parts:
-            for key in ("roll", "tenzi", "led") if number else ("piezo", "menu"):
-                yield key not in ("roll", "tenzi") and key not in written[number], number, key
-
+    uses = [(0, "piezo"), (0, "menu"), *product(seats, ("roll", "tenzi", "led"))]
+    optional = [(n, key) for n, key in uses if key not in ("roll", "tenzi", *written[n])]
     users: dict[int, str] = {}
 
     def claim(label: str, pin: int) -> None:
@@ -264,10 +259,10 @@ def _share_out_pins(
 
     for label, pin in spi.items():
         claim(label, pin)
-    for yields, number, key in sorted(uses(), key=lambda use: use[0]):
+    for number, key in sorted(uses, key=lambda use: use in optional):
         pin = getattr(parts[number], key)
         label = f"seat {number}: {key}" if number else f"box.{key}"
-        if pin in users and yields:
+        if pin in users and (number, key) in optional:
             parts[number] = replace(parts[number], **{key: None})
         elif pin is not None:
             claim(label if key in written[number] else f"{label} (by default)", pin)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from itertools import product
 
 from msgspec.structs import replace
 
@@ -44,10 +45,10 @@ class Deck:
         options = self._options(rules)
         return options[0] if len(options) == 1 else rules
 
-    def obstacle(self, rules: Rules, seats: Sequence[int]) -> str | None:
-        """Like `why_unplayable`, for rules whose challenge is still to be dealt."""
+    def obstacle(self, rules: Rules, *tables: Sequence[int]) -> str | None:
+        """Say why none of these sets of seats can play any challenge that the rules may deal."""
         first = None
-        for option in self._options(rules):
+        for seats, option in product(tables, self._options(rules)):
             if not (reason := why_unplayable(option, seats)):
                 return None
             first = first or reason

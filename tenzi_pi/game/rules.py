@@ -36,6 +36,11 @@ class Rules(Struct, frozen=True, kw_only=True):
     coop_pattern: tuple[Annotated[int, Meta(ge=0)], ...] | None = None
     head_start: dict[int, HeadStart] = field(default_factory=dict)
 
+    @property
+    def teamed(self) -> list[int]:
+        """The seats that `teams` names, in order."""
+        return sorted(seat for team in self.teams or () for seat in team)
+
     def level_of(self, seat: int | None) -> Level:
         """A seat's own, or else the table's."""
         usual = self.level or ("easy" if self.assist else "pick")
