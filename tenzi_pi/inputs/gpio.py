@@ -3,6 +3,7 @@
 import logging
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import Any
 
 from gpiozero import InputDevice
@@ -17,24 +18,6 @@ from tenzi_pi.units import from_seconds
 
 log = logging.getLogger(__name__)
 
-_Inbox = deque[tuple[Debouncer, int, bool, int]]
-
-
-class _Line:
-    def __init__(self, device: Any, seat: int, button: Button, buttons: "Buttons") -> None:
-        self.device = device
-        self._buttons = buttons
-        self._debouncer = Debouncer(seat, button, down=device.is_active)
-        device.pin.when_changed = self._changed  # gpiozero holds this weakly; we hold the line
-        if device.is_active:
-            log.warning("%s on %r is down at start-up; is it stuck?", button.upper(), device.pin)
-
-    def _changed(self, ticks: int | float, level: int) -> None:
-        at = ticks if isinstance(ticks, int) else from_seconds(ticks)
-        buttons = self._buttons
-        buttons.inbox.append((self._debouncer, at, not level, buttons.clock()))
-        buttons.wake()
-
 
 class Buttons:
     """Edges may be reported from any thread; `read` belongs to the game loop."""
@@ -44,13 +27,13 @@ class Buttons:
     def __init__(
         self, config: Config, factory: Any, clock: Callable[[], int], wake: Callable[[], None]
     ) -> None:
-        self.inbox: _Inbox = deque()
-        self.clock, self.wake = clock, wake
+        self._inbox: deque[tuple[Debouncer, int, bool, int]] = deque()
+        self._clock, self._wake = clock, wake
         self.seats: Collection[int] = config.seats.keys() - config.usb_seats
         # The kernel's factory has no thread, and is read from the loop. The others call `wake`.
         self.files: Sequence[Any] = [factory] if hasattr(factory, "drain") else []
         self._busy = Debouncers()
-        self._lines: list[_Line] = []
+        self._devices: dict[Any, object] = {}  # each with its callback: gpiozero holds it weakly
         for number, seat in config.seats.items():
             if seat.roll is not None and seat.tenzi is not None:
                 self._open(factory, seat.roll, number, "roll")
@@ -64,17 +47,25 @@ class Buttons:
     def read(self, now: int) -> Reading:
         for factory in self.files:
             factory.drain()
-        while self.inbox:
-            self._busy.edge(*self.inbox.popleft())
+        while self._inbox:
+            self._busy.edge(*self._inbox.popleft())
         return self._busy.read(now)
 
     def close(self) -> None:
-        for line in self._lines:
-            line.device.close()
+        for device in self._devices:
+            device.close()
 
     def _open(self, factory: Any, pin: int, seat: int, button: Button) -> None:
         try:
             device = InputDevice(pin, pull_up=True, pin_factory=factory)
-            self._lines.append(_Line(device, seat, button, self))
+            debouncer = Debouncer(seat, button, down=device.is_active)
+            device.pin.when_changed = self._devices[device] = partial(self._changed, debouncer)
         except RuntimeError as error:
             raise explain_rpi_gpio(error) from error
+        if device.is_active:
+            log.warning("%s on %r is down at start-up; is it stuck?", button.upper(), device.pin)
+
+    def _changed(self, debouncer: Debouncer, ticks: int | float, level: int) -> None:
+        at = ticks if isinstance(ticks, int) else from_seconds(ticks)
+        self._inbox.append((debouncer, at, not level, self._clock()))
+        self._wake()
