@@ -20,7 +20,7 @@ MAX_OWN = 200
 MAX_LESSON = 80
 
 
-class _File(Struct):
+class _ChallengeFile(Struct):
     challenge: Any = []
 
 
@@ -86,7 +86,7 @@ def _read_file(text: str) -> Iterable[Challenge]:
     document = toml.parse(text)
     if document and not any(key.casefold() == "challenge" for key in document):
         return [read_challenge(document, "")]
-    return _read_tables(reader.build(_File, document, "").challenge)
+    return _read_tables(reader.build(_ChallengeFile, document, "").challenge)
 
 
 def _read_tables(tables: Any) -> list[Challenge]:

@@ -73,7 +73,7 @@ class _TableConfig(Struct, frozen=True, kw_only=True):
     phones: bool = False
 
 
-class _File(Struct):
+class _ConfigFile(Struct):
     box: Any = {}
     spi: Any = None
     seat: Any = None
@@ -119,7 +119,7 @@ def standard_config(seats: int) -> Config:
 
 
 def read_config(document: dict[str, Any], folder: Path | None = None) -> Config:
-    file = reader.build(_File, document, "")
+    file = reader.build(_ConfigFile, document, "")
     address = reader.address(range(0x70, 0x78), "from 0x70 to 0x77, or false for none")
     box = reader.build(
         BoxConfig,

@@ -64,7 +64,7 @@ class _Result(Struct, kw_only=True):
     abandoned: bool = False
 
 
-class _File(Struct, kw_only=True):
+class _RoundFile(Struct, kw_only=True):
     seats: SeatNumber
     version: Annotated[int, Meta(ge=1)] = 1
     seed: Annotated[int, Meta(ge=0, le=2**63 - 1)] = 0
@@ -102,7 +102,7 @@ def parse_round(text: str) -> Script:
 def read_round(document: dict[str, Any], deck: Deck | None = None) -> Script:
     if type(version := document.get("version")) is int and version > VERSION:
         raise reader.wrong("version", version, "a newer tenzi-pi wrote this; upgrade this one")
-    file: Any = reader.build(_File, document, "", seats=_seats)
+    file: Any = reader.build(_RoundFile, document, "", seats=_seats)
     deck = deck or deck_with()
     rules = read_rules(file.rules, file.seats, deck)
     require(rules, deck, file.seats)
