@@ -1,4 +1,4 @@
-"""For parts whose failure must not stop a round."""
+"""Logs the failures of parts that must not stop a round."""
 
 import logging
 
@@ -6,7 +6,7 @@ log = logging.getLogger(__name__)
 
 
 class BugLog:
-    """Logs each kind of failure once, since it may come again at every press."""
+    """A bug log reports each kind of failure only once, since it may come at every press."""
 
     def __init__(self) -> None:
         self._told: set[tuple[str, type]] = set()

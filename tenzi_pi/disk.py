@@ -1,4 +1,4 @@
-"""Reading and writing files on a box whose plug may be pulled at any moment."""
+"""Reads and writes files on a box whose plug may be pulled at any moment."""
 
 import os
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ MAX_JSON_BYTES = 64 * 1024
 
 
 class Versioned(msgspec.Struct):
-    """The content of a JSON file that the box keeps. A subclass adds the rest of its keys."""
+    """This is the content of a JSON file that the box keeps. A subclass adds the other keys."""
 
     version: int
 
@@ -26,7 +26,7 @@ V = TypeVar("V", bound=Versioned)
 
 
 def read_limited(path: Path, max_bytes: int) -> bytes:
-    """A file that a user named, unless it is missing or too large."""
+    """Read a file that a user named. Raises InputError if it is unreadable or too large."""
     try:
         with path.open("rb") as file:
             data = file.read(max_bytes + 1)
@@ -66,7 +66,7 @@ def write_versioned(path: Path, content: Versioned) -> None:
 
 
 def write_atomically(path: Path, data: bytes) -> None:
-    """Afterwards the file is the old one or the new one, never a part of either."""
+    """Write a file so that a power cut leaves the old one or the new one, never a part."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(path.name + ".new")
     draft.write_bytes(data)
@@ -86,7 +86,7 @@ def put_in_place(draft: Path, path: Path) -> None:
 
 
 def keep_copy(path: Path, suffix: str = "damaged-1") -> Path:
-    """Keep a file as it is, under `suffix` or else a numbered one that is not taken."""
+    """Copy a file to its name plus `suffix`, numbered if that is taken, and return the copy."""
     stem = suffix.removesuffix("-1")
     suffixes = chain([suffix], (f"{stem}-{number}" for number in count(2)))
     names = (path.with_name(f"{path.name}.{one}") for one in suffixes)
@@ -102,7 +102,7 @@ def keep_copy(path: Path, suffix: str = "damaged-1") -> Path:
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Make other processes that ask for this folder wait, where the system can."""
+    """Lock a folder against other processes that lock it, on systems that have file locks."""
     try:
         from fcntl import LOCK_EX, flock
     except ImportError:

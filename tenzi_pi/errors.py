@@ -1,16 +1,16 @@
-"""Failures that are told to the user in a sentence, with no traceback."""
+"""Defines the failures that are told to the user in a sentence, with no traceback."""
 
 from tenzi_pi.text import printable
 
 
 class BoxError(Exception):
-    """The machine cannot do what was asked."""
+    """This error says that the machine cannot do what was asked."""
 
     exit_status = 1
 
 
 class InputError(BoxError, ValueError):
-    """A file or an argument is wrong. What it quotes cannot steer the terminal."""
+    """This error says that a file or an argument is wrong. It cannot steer the terminal."""
 
     exit_status = 2
 

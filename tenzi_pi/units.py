@@ -1,4 +1,4 @@
-"""Every time in the program is an integer of nanoseconds."""
+"""Defines the units of time. Every time in the program is an integer of nanoseconds."""
 
 US = 1_000
 MS = 1_000_000
@@ -11,7 +11,7 @@ def from_seconds(seconds: float) -> int:
 
 
 def span(ns: int) -> str:
-    """A duration as people say it: "0.42 ms" or "7.31 s"."""
+    """Return a duration as people say it, such as "0.42 ms" or "7.31 s"."""
     if ns < 10 * US:
         return f"{ns / MS:.4f} ms"
     if ns < 10 * MS:

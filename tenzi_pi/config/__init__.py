@@ -1,1 +1,1 @@
-"""How a box is wired and set: the config file, and the choices made in the menu."""
+"""Reads how a box is wired and set, from its config file and the choices made in its menu."""

@@ -25,7 +25,7 @@ class _ChallengeFile(Struct):
 
 
 def deck_with(own: Sequence[Challenge] = ()) -> Deck:
-    """One of the user's own takes the place of a built-in one of the same name."""
+    """Return the built-in deck plus the user's own, which replace any of the same name."""
     names = {challenge.name.casefold() for challenge in own}
     return Deck(lambda: [*(one for one in _built_in() if one.name.casefold() not in names), *own])
 
@@ -56,7 +56,7 @@ def read_challenge(table: Any, where: str) -> Challenge:
 
 
 def read_choice(value: Any, key: str, deck: Deck) -> str | Challenge:
-    """`rules.challenge`: a name as the deck spells it, or a whole definition."""
+    """Read `rules.challenge`, which is a whole definition or a name that the deck knows."""
     if isinstance(value, dict):
         return read_challenge(value, f"{key}.")
     known = [ANY, *deck.families, *(challenge.name for challenge in deck.challenges)]
@@ -82,7 +82,7 @@ def _read_folder(folder: Path) -> Iterator[Challenge]:
 
 
 def _read_file(text: str) -> Iterable[Challenge]:
-    """Several under [[challenge]], or just one with no heading."""
+    """Read the challenges of a file: several under [[challenge]], or one with no heading."""
     document = toml.parse(text)
     if document and not any(key.casefold() == "challenge" for key in document):
         return [read_challenge(document, "")]

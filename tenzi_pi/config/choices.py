@@ -1,4 +1,4 @@
-"""The menu's choices. Each stands until the same key is edited in the config file."""
+"""Stores the menu's choices. Each stands until the same key is edited in the config file."""
 
 import logging
 from pathlib import Path
@@ -33,12 +33,12 @@ class _SavedChoices(Versioned):
 
 
 def standing_choices(state_dir: Path, config: Config) -> dict[str, Any]:
-    """Changes nothing. Raises ValueError if the file is damaged."""
+    """Return the saved choices that still stand. Raises ValueError if the file is damaged."""
     return _sift(_read(state_dir / FILE_NAME), config)[0]
 
 
 def load_settings(state_dir: Path, config: Config) -> Settings:
-    """Drops the choices that have lapsed from the file too, so that they cannot come back."""
+    """Return the config's settings with the saved choices applied, and erase any that lapsed."""
     path = state_dir / FILE_NAME
     standing: dict[str, Any] = {}
     try:
@@ -66,7 +66,7 @@ def save_choices(state_dir: Path, configured: Settings, chosen: dict[str, Any]) 
 
 
 def _overruling(configured: Settings) -> dict[str, Any]:
-    """For each choice, what in the config it lapses with. Three keys decide a level."""
+    """Return the config's value for each choice. The choice lapses when that value changes."""
     values, usual = configured.flat(), configured.rules.level_of(None)
     return values | {"level": usual, "levels": [usual, values["levels"]]}
 
@@ -76,7 +76,7 @@ def _read(path: Path) -> dict[str, Any]:
 
 
 def _sift(saved: dict[str, Any], config: Config) -> tuple[dict[str, Any], dict[str, str]]:
-    """The choices that stand, and why each of those that cannot be used is refused."""
+    """Return the choices that stand, and the reason for each one that is refused."""
     # Through JSON, so that a tuple in the config equals the list that was stored.
     configured = msgspec.json.decode(msgspec.json.encode(_overruling(config.settings)))
     settings, standing, refused = config.settings, {}, {}
@@ -94,7 +94,7 @@ def _sift(saved: dict[str, Any], config: Config) -> tuple[dict[str, Any], dict[s
 
 
 def _with(settings: Settings, key: str, value: Any, config: Config) -> Settings:
-    """Raises ValueError if the choice would bar a game that could be played without it."""
+    """Apply one choice. Raises ValueError if that bars a game that could be played before."""
     new = settings.updated({key: value})
     if not set(new.rules.modes) <= set(modes()):
         raise ValueError("there is no such mode")

@@ -1,4 +1,4 @@
-"""The Pi's 40-pin header, and the ways to write one of its pins."""
+"""Describes the Pi's 40-pin header, and reads a pin however it is written."""
 
 import re
 from typing import Any
@@ -25,7 +25,7 @@ def header_pin(gpio: int) -> int:
 
 
 def read_pin(value: Any, key: str) -> int:
-    """A BCM number from 17, "GPIO17" or "BOARD11"."""
+    """Return the BCM number of a pin that is written like 17, "GPIO17" or "BOARD11"."""
     written = re.fullmatch(r"(gpio|bcm|board|)[ _-]?([0-9]{1,3})", str(value).strip().casefold())
     if not written:
         raise wrong(key, value, 'not a pin; write it like 17, "GPIO17" or "BOARD11"')

@@ -1,4 +1,4 @@
-"""The `[mqtt]` table, and the password that is kept out of it."""
+"""Reads the `[mqtt]` table, and the password, which is kept in a file of its own."""
 
 import json
 import os
@@ -43,12 +43,12 @@ class MqttConfig(Struct, frozen=True, kw_only=True):
     discovery: str | None = "homeassistant"
 
     def quote(self, key: str) -> str:
-        """A setting in full. `doctor --report` knows this form, and leaves the value out."""
+        """Quote a setting for a message, in a form whose value `doctor --report` leaves out."""
         return f"mqtt.{key} = {json.dumps(getattr(self, key) or False, ensure_ascii=False)}"
 
 
 def read_mqtt(table: Any, folder: Path) -> MqttConfig:
-    """Files are found from `folder`, which holds the config. None of them is opened."""
+    """Read the `[mqtt]` table. The files that it names are found from `folder`, but not opened."""
     file = reader.or_false(lambda value, key: str(folder.absolute() / _text(value, key)))
     mqtt = reader.build(
         MqttConfig,
@@ -71,7 +71,7 @@ def read_mqtt(table: Any, folder: Path) -> MqttConfig:
 
 
 def read_password(mqtt: MqttConfig) -> str | None:
-    """No error quotes the file's text."""
+    """Return the password from its file, if there is one. No error quotes the file's text."""
     if mqtt.password_file is None:
         return None
     path = Path(mqtt.password_file)
@@ -90,14 +90,14 @@ def read_password(mqtt: MqttConfig) -> str | None:
 
 
 def password_is_closed(mqtt: MqttConfig) -> bool:
-    """Whether the file is there but not for this user, as it should be on an installed box."""
+    """Say whether the password file exists but is closed to this user, as on an installed box."""
     path = mqtt.password_file
     return path is not None and os.access(path, os.F_OK) and not os.access(path, os.R_OK)
 
 
 @contextmanager
 def quoting_no_password(text: str) -> Iterator[None]:
-    """An error about this config might quote a password in it, so that is reported instead."""
+    """If a faulty config seems to hold a password, report that, so that no error quotes it."""
     try:
         yield
     except InputError:

@@ -1,4 +1,4 @@
-"""A seat's panel, on I2C or SPI, and the lines that SPI panels share."""
+"""Reads each seat's panel, on I2C or SPI, and the lines that SPI panels share."""
 
 import re
 from collections.abc import Mapping
@@ -80,7 +80,7 @@ def read_spi(table: Any, panels: Mapping[int, PanelConfig]) -> SpiConfig | None:
 
 
 def spi_pins(spi: SpiConfig | None, panels: Mapping[int, PanelConfig]) -> dict[str, int]:
-    """By the name that an error gives each."""
+    """Return the pins that SPI panels use, each under the name that an error gives it."""
     if spi is None:
         return {}
     selects = {f"seat {n}: panel.cs": one.cs for n, one in panels.items() if one.cs is not None}
@@ -102,7 +102,7 @@ def check_addresses(panels: Mapping[int, PanelConfig]) -> None:
 
 
 def _without_size(table: Any, key: str) -> Any:
-    """People give a size as other libraries take it. The only one that works needs no key."""
+    """Remove a panel's size, which other libraries ask for. Any but 128 by 64 is refused."""
     if not isinstance(table, dict):
         return table
     for name, value in table.items():

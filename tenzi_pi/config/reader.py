@@ -44,7 +44,7 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def show(value: Any) -> str:
-    """A value as it would be typed, cut short if it is long."""
+    """Return a value as it would be typed, cut short if it is long."""
     return _shortened(json.dumps(value, ensure_ascii=False, default=str))
 
 
@@ -142,7 +142,7 @@ def listed(value: Any, key: str, most: int, example: str) -> list[Any]:
 
 
 def by_seat(value: Any, key: str, seats: Iterable[int], parser: Parser) -> dict[int, Any]:
-    """A table whose keys are seat numbers."""
+    """Read a table whose keys are seat numbers, giving each value to the parser."""
     if not isinstance(value, dict):
         raise wrong(key, value, "must be a table with seat numbers for keys")
     numbers = {str(seat): seat for seat in seats}

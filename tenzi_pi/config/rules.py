@@ -1,4 +1,4 @@
-"""The `[rules]` table, which configs and round files share."""
+"""Reads and writes the `[rules]` table, which configs and round files share."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -15,7 +15,7 @@ from tenzi_pi.game.twist import TWISTS, modes
 
 
 def read_rules(table: Any, seats: Sequence[int], deck: Deck | None = None) -> Rules:
-    """Checks each key. Whether the mix can be played depends on who plays: see `require`."""
+    """Read the `[rules]` table. It checks each key, and `require` checks who can play the mix."""
 
     def by_seat(kind: Any) -> reader.Parser:
         each = partial(reader.convert, annotation=kind)
@@ -37,7 +37,7 @@ def read_rules(table: Any, seats: Sequence[int], deck: Deck | None = None) -> Ru
 
 
 def read_modes(value: Any, key: str) -> tuple[str, ...]:
-    """Each by its name, or by its title, as the menu shows it."""
+    """Read one mode or a list of them. Each is given by its name, or by its title in the menu."""
     words = reader.listed([value] if isinstance(value, str) else value, key, 99, '["mega"]')
     titled = {TWISTS[mode].title.casefold(): mode for mode in modes()}
     named = (

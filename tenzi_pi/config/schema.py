@@ -1,4 +1,4 @@
-"""The config: how a box is wired, and how it plays until the menu says otherwise."""
+"""Reads and writes the config, which says how a box is wired and how it plays at first."""
 
 import re
 from itertools import product
@@ -99,13 +99,13 @@ class Config(Struct, frozen=True, kw_only=True):
 
     @property
     def holds_pins(self) -> bool:
-        """Whether it needs the GPIO chip. I2C and the piezo have drivers of their own."""
+        """Say whether the box needs the GPIO chip. I2C and the piezo have their own drivers."""
         own = (pin for seat in self.seats.values() for pin in (seat.roll, seat.led))
         return any((self.spi, self.box.menu, *own))
 
 
 def load_config(path: Path | None) -> Config:
-    """The config in a file, or with None the standard four-seat build."""
+    """Read the config in a file. With no file, return the standard four-seat build."""
     if path is None:
         return read_config({})
     with reader.naming(path):
@@ -160,7 +160,7 @@ def read_config(document: dict[str, Any], folder: Path | None = None) -> Config:
 
 
 def write_config(config: Config) -> str:
-    """Every setting spelled out, as TOML that reads back the same."""
+    """Return TOML that spells out every setting, and reads back as the same config."""
     document = {
         "box": _spelled(config.box),
         "spi": config.spi,
@@ -227,7 +227,7 @@ def _seat(table: Any, number: int, box: BoxConfig) -> SeatConfig:
 
 
 def _share_out_colours(seats: dict[int, SeatConfig]) -> dict[int, SeatConfig]:
-    """A seat has its standard colour unless another asked for that, and is named after it."""
+    """Give each seat a colour and a name. It keeps its usual colour unless another took that."""
     standard = dict(enumerate(COLOURS, 1))
     asked = {seat.colour for seat in seats.values()}
     kept = {standard[number] for number, seat in seats.items() if not seat.colour}

@@ -1,4 +1,4 @@
-"""TOML text, read as people save it and within limits, and written back."""
+"""Reads TOML as people save it, within limits, and writes it."""
 
 import json
 import re

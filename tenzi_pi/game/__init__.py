@@ -1,3 +1,3 @@
-"""The rules of Tenzi. Pure: time comes in as numbers."""
+"""Holds the rules of Tenzi. It reads no clock: every time comes in as a number."""
 
 from tenzi_pi.game import twists as twists  # importing them registers them

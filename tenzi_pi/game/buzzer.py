@@ -1,4 +1,4 @@
-"""What TENZI does: call, pick a number, keep or call falsely, unless a twist has a use for it."""
+"""Decides what TENZI does: it calls, picks a number, keeps dice, or serves a twist."""
 
 from msgspec.structs import replace
 
@@ -10,7 +10,7 @@ from tenzi_pi.units import NEVER
 
 
 def buzz(plan: Plan, hands: Hands, hand: Hand, at: int) -> list[Hand]:
-    """The hands that a TENZI press changes."""
+    """Apply a press of TENZI, and return the hands that it changes."""
     if hand.flying:
         return [_false_call(plan, hand, at)]
     if hand.complete:
@@ -27,7 +27,7 @@ def buzz(plan: Plan, hands: Hands, hand: Hand, at: int) -> list[Hand]:
 
 
 def switch(plan: Plan, hands: Hands, hand: Hand) -> Hand:
-    """TENZI has been held for another half second."""
+    """Move a hand on to its next number, because TENZI has been held for another half second."""
     at = hand.switches_at
     if hand.complete:
         return replace(hand, switches_at=NEVER)
@@ -54,7 +54,7 @@ def picks_by_tap(plan: Plan, hand: Hand) -> bool:
 
 
 def numbers_on_offer(plan: Plan, hand: Hand) -> list[int]:
-    """The faces on show that would keep as many dice as the head start gave."""
+    """Return the faces on show that would keep as many dice as the head start gave."""
     least = plan.rules.head_start.get(hand.seat, 0) if plan.version > 1 else 0
     return [face for face in sorted(set(hand.faces)) if hand.faces.count(face) >= least]
 
@@ -75,14 +75,14 @@ def _keep_by_hand(plan: Plan, hands: Hands, hand: Hand, at: int) -> list[Hand]:
 
 
 def _dead_tap(plan: Plan, hand: Hand, at: int) -> Hand:
-    """Tapping on through a fumble is what a blind rhythm does. Once a round may be a slip."""
+    """Lengthen a fumble's lock for a tap during it. The first such tap of a round is forgiven."""
     if hand.dead_taps:
         hand = replace(hand, dead_until=at + plan.lockout, locked_until=at + plan.lockout)
     return replace(hand, dead_taps=hand.dead_taps + 1)
 
 
 def _held(plan: Plan, hand: Hand, at: int) -> Hand:
-    """This press may turn out to be a hold, which switches the number."""
+    """Note that a press may become a hold, if the player can switch their number by holding."""
     if not chooses_number(plan, hand):
         return hand
     switches_at = at + plan.timing["switch_hold"]

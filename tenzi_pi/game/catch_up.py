@@ -1,4 +1,4 @@
-"""Head starts that follow the results, so that everybody gets their share of wins."""
+"""Moves head starts with the results, so that everybody gets their share of wins."""
 
 from collections.abc import Iterable, Mapping
 
@@ -10,7 +10,7 @@ WINNER_LOSES = 3
 def caught_up(
     head_starts: Mapping[int, int], seats: Iterable[int], places: Mapping[int, int]
 ) -> dict[int, int]:
-    """The head starts after a round that these seats played."""
+    """Return the head starts after a round that these seats played."""
     after = dict(head_starts)
     for seat in seats:
         change = -WINNER_LOSES if places.get(seat) == 1 else 1

@@ -1,4 +1,4 @@
-"""A challenge as it is written, and the goals that it stands for."""
+"""Defines a challenge as it is written, and turns it into the goals of a round."""
 
 from collections import Counter
 from typing import Annotated, NamedTuple
@@ -17,7 +17,7 @@ KINDS = ("faces", "any_of", "groups", "runs", "total", "at_least", "at_most", "p
 
 
 class Stage(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """It has one of the `KINDS`."""
+    """A stage is one part of a challenge's goal. It must give exactly one of the `KINDS`."""
 
     faces: tuple[_Face, ...] = ()
     any_of: tuple[tuple[_Face, ...], ...] = ()
@@ -45,7 +45,7 @@ class Step(NamedTuple):
 
 
 def steps_of(challenge: Challenge, dice: int = HAND) -> list[Step]:
-    """With twice the dice, everything is doubled. Raises ValueError if it cannot be reached."""
+    """Return a challenge's goals, doubled for 20 dice. Raises ValueError if one is impossible."""
     if not 0 < len(challenge.goal) <= MAX_STAGES:
         raise ValueError(f"a goal has from 1 to {MAX_STAGES} stages")
     steps, left, times = [], dice, dice // HAND

@@ -1,4 +1,4 @@
-"""The challenges that a table knows, and dealing from them."""
+"""Holds the challenges that a table knows, and deals from them."""
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
@@ -16,7 +16,7 @@ ANY = "any"
 
 
 class Deck:
-    """It is loaded only when it is first wanted."""
+    """A deck holds the challenges that a table can deal. It loads them when first asked."""
 
     def __init__(self, load: Callable[[], Sequence[Challenge]] = tuple) -> None:
         self._load = load
@@ -35,13 +35,13 @@ class Deck:
         return families
 
     def find(self, wanted: str) -> list[Challenge]:
-        """One challenge by its name, or else a family's, or with `ANY` all of them."""
+        """Return the challenge of this name, or else this family's, or for `ANY` all of them."""
         word = wanted.casefold()
         named = [one for one in self.challenges if one.name.casefold() == word]
         return named or [one for one in self.challenges if word in (ANY, one.family.casefold())]
 
     def certain(self, rules: Rules) -> Rules:
-        """With the challenge put in, if the rules can mean only one."""
+        """Return the rules with their challenge put in, if they can mean only one."""
         options = self._options(rules)
         return options[0] if len(options) == 1 else rules
 

@@ -1,4 +1,4 @@
-"""The one source of chance. Stored rounds replay through it, so it must never change."""
+"""Draws every random number. Stored rounds replay through it, so it must never change."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -10,7 +10,7 @@ T = TypeVar("T")
 
 
 def draw(seed: int, stream: str, index: int, below: int) -> int:
-    """Number `index` of a named stream, from 0 up to `below`."""
+    """Return number `index` of a seed's named stream. It is from 0 to `below` - 1."""
     return int.from_bytes(sha256(f"{seed}/{stream}/{index}".encode()).digest()) % below
 
 

@@ -1,4 +1,4 @@
-"""What completes a hand, as data.
+"""Defines the goals that complete a hand.
 
 A goal may leave the faces open, as `Groups` and `Runs` do. Its `aim` makes those choices.
 """
@@ -14,7 +14,7 @@ Faces = tuple[int, ...]
 
 
 class Need(Struct, frozen=True, gc=False):
-    """One part of an aim, for showing: dice of these faces, or else words."""
+    """A need is one part of an aim as a panel shows it: dice of these faces, or else words."""
 
     faces: Faces = ()
     left: int = 0
@@ -23,37 +23,37 @@ class Need(Struct, frozen=True, gc=False):
 
 
 class Aim(Struct, frozen=True, gc=False):
-    """A goal with no choice left in it."""
+    """An aim is a goal with no choice of faces left in it."""
 
     def aim(self, showing: Sequence[int], now: "Aim", sides: int) -> "Aim":
         return self
 
     @property
     def size(self) -> int:
-        """How many dice it takes. Any others in the hand are spare."""
+        """Return how many dice the aim takes. Any others in the hand are spare."""
         return len(self.example())
 
     def match(self, faces: Sequence[int], kept: Sequence[int], loose: Sequence[int]) -> Faces:
-        """The dice that count towards it, those already kept first."""
+        """Return the dice that count towards the aim, with those already kept first."""
         raise NotImplementedError
 
     def example(self) -> dict[int, int]:
-        """Faces by position that would meet it, in the order that a head start gives them."""
+        """Return faces by position that meet the aim, in the order that a head start gives."""
         raise NotImplementedError
 
     def needs(self, faces: Sequence[int], kept: Sequence[int]) -> tuple[Need, ...]:
-        """What is still wanted, for the panel's header."""
+        """Return what the hand still lacks, for the panel's header."""
         return ()
 
 
 class Slots(Aim, frozen=True, gc=False):
-    """So many dice from each of several sets of faces. No face is in two sets."""
+    """This aim wants so many dice from each of several sets of faces. No face is in two sets."""
 
     wanted: tuple[tuple[Faces, int], ...] = ()
 
     @classmethod
     def of(cls, counts: Mapping[int, int]) -> "Slots":
-        """So many dice of each face."""
+        """Make the aim that wants so many dice of each face."""
         return cls(tuple(((face,), counts[face]) for face in sorted(counts) if counts[face]))
 
     @property
@@ -74,7 +74,7 @@ class Slots(Aim, frozen=True, gc=False):
         return tuple(placed)
 
     def less(self, kept: Sequence[int]) -> "Slots":
-        """What is still open once these faces are in."""
+        """Return the slots that are still open once these faces are kept."""
         return Slots(tuple((one, n - sum(map(kept.count, one))) for one, n in self.wanted))
 
     def example(self) -> dict[int, int]:
@@ -87,7 +87,7 @@ class Slots(Aim, frozen=True, gc=False):
 
 
 class Picture(Aim, frozen=True, gc=False):
-    """A face for each position, with 0 where any will do."""
+    """This aim wants a certain face at each position, with 0 where any will do."""
 
     wanted: Faces
 
@@ -99,7 +99,7 @@ class Picture(Aim, frozen=True, gc=False):
 
 
 class Total(Aim, frozen=True, gc=False):
-    """So many dice that add up to a total, or with a `bound` of 1 or -1 to at least or at most."""
+    """This aim wants dice that add up to `total`. A `bound` of 1 means at least, -1 at most."""
 
     total: int
     dice: int
@@ -111,7 +111,7 @@ class Total(Aim, frozen=True, gc=False):
         return self.dice
 
     def match(self, faces: Sequence[int], kept: Sequence[int], loose: Sequence[int]) -> Faces:
-        """Dice that finish an exact sum or leave it in reach, or do their share of a bound."""
+        """Return dice that make an exact sum or keep it in reach, or do their share of a bound."""
         need, left = self.total - sum(faces[die] for die in kept), self.dice - len(kept)
         if not self.bound and (finish := _adding_up(faces, loose, need, left)):
             return (*kept, *finish)
@@ -141,7 +141,7 @@ class Total(Aim, frozen=True, gc=False):
 
 
 def _adding_up(faces: Sequence[int], dice: Sequence[int], total: int, count: int) -> Faces:
-    """`count` of these dice that make `total`, if there are any."""
+    """Return `count` of these dice that add up to `total`, or none if that is impossible."""
     ways: dict[tuple[int, int], Faces] = {(0, 0): ()}
     for die in dice:
         for (used, so_far), chosen in tuple(ways.items()):
@@ -151,12 +151,12 @@ def _adding_up(faces: Sequence[int], dice: Sequence[int], total: int, count: int
 
 
 class Groups(Struct, frozen=True):
-    """Dice alike, in groups of these sizes, largest first. Any faces will do."""
+    """This goal wants groups of dice alike, of these sizes, largest first. Any faces will do."""
 
     sizes: tuple[int, ...]
 
     def aim(self, showing: Sequence[int], now: Aim, sides: int) -> Aim:
-        """The faces that keep most of `showing`; `now` stays unless others keep strictly more."""
+        """Choose the faces that keep most of `showing`. In a tie, the aim `now` stays."""
         before = {one[0]: count for one, count in now.wanted} if isinstance(now, Slots) else {}
         if len(before) == 1 and 2 * showing.count(*before) >= len(showing):
             return now  # no other face can outnumber half the dice
@@ -170,7 +170,7 @@ class Groups(Struct, frozen=True):
 
 
 class Runs(Struct, frozen=True):
-    """Faces in a row, in runs of these lengths, with `each` dice to a face. They may overlap."""
+    """This goal wants runs of these lengths, with `each` dice to a face. Runs may overlap."""
 
     lengths: tuple[int, ...]
     each: int = 1

@@ -1,4 +1,4 @@
-"""One seat's dice and buzzer at one instant. Never changed, only replaced."""
+"""Defines a hand: one seat's dice and buzzer at one instant. It is replaced, never changed."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ FALSE_CALL, FUMBLE, TOPPLED = "false call", "fumble", "toppled"
 
 
 class News(NamedTuple):
-    """Something that happened to a hand and is worth a moment on its panel."""
+    """News is something that happened to a hand, and is worth a moment on its panel."""
 
     kind: str
     at: int
@@ -53,14 +53,14 @@ class Hand(Struct, frozen=True, kw_only=True, gc=False):
 
     @property
     def stage_is_met(self) -> bool:
-        """Whether the next ROLL begins another stage."""
+        """Say whether the present stage is met, so that the next ROLL begins another."""
         if not self.stages_left or self.flying or self.aim == NO_AIM:
             return False
         return len(self.kept) - self.gone == self.aim.size
 
     @property
     def number(self) -> int:
-        """The face that it goes for, where the goal is all of one number."""
+        """Return the face that the hand goes for. The goal must be all of one number."""
         assert isinstance(self.aim, Slots)
         return self.aim.wanted[0][0][0]
 

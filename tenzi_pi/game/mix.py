@@ -51,7 +51,7 @@ def plan_round(
 
 
 def why_unplayable(rules: Rules, seats: Sequence[int]) -> str | None:
-    """Why these seats cannot play these rules, short enough for a panel; None if they can."""
+    """Say why these seats cannot play these rules, briefly enough for a panel, or return None."""
     mix = Mix(rules, seats)
     for one, other in permutations(sorted(mix.twists, key=lambda twist: twist.order), 2):
         for claim in other.claims:

@@ -1,4 +1,4 @@
-"""About how long a challenge takes."""
+"""Estimates how long a challenge takes."""
 
 from statistics import median
 
@@ -13,7 +13,7 @@ _TRIES = 9
 
 
 def seconds_alone(challenge: Challenge) -> float:
-    """For one player at Easy, as the median of a few tries."""
+    """Return the seconds that one player at Easy needs, as the median of a few tries."""
     throws = []
     for seed in range(_TRIES):
         plan = plan_round(Rules(challenge=challenge), [1], seed)

@@ -1,4 +1,4 @@
-"""One round's rules, with everything left to chance drawn and spelled out."""
+"""Defines the plan of a round: its rules, with everything left to chance drawn."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Protocol
@@ -89,7 +89,7 @@ class Plan(Layout):
 
     @property
     def goal(self) -> Goal:
-        """The first stage's, which for most is the only one."""
+        """Return the goal of the first stage, which in most rounds is the only one."""
         return self.steps[0].goal
 
     @goal.setter
@@ -101,7 +101,7 @@ class Plan(Layout):
         self.rules = replace(self.rules, **keys)
 
     def throw(self, seat: int, drawn: int, count: int) -> list[int]:
-        """The next `count` faces of a seat that has thrown `drawn` dice so far."""
+        """Return the next `count` faces of a seat that has thrown `drawn` dice so far."""
         faces = list(self.loaded.get(seat, ())[drawn : drawn + count])
         stream = self.stream or f"seat{seat}"
         for index in range(drawn + len(faces), drawn + count):

@@ -1,4 +1,4 @@
-"""What a button did, once the bounce is gone."""
+"""Defines a press, which is what a button did once its bounce is gone."""
 
 from typing import Literal, NamedTuple
 
@@ -13,7 +13,7 @@ QUIET = 5 * MS
 
 
 class Press(NamedTuple):
-    """A button going down, or coming up again. Presses sort by time."""
+    """A press is a button going down, or coming up again. Presses sort by time."""
 
     at: int
     seat: int

@@ -1,4 +1,4 @@
-"""Everything that decided a round, so that it plays the same in any later version."""
+"""Records everything that decided a round, so that it plays the same in any later version."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ from tenzi_pi.game.rules import Rules
 
 
 class Straggler(NamedTuple):
-    """A press that was read, or found to be noise, after a verdict that it was early enough for."""
+    """A straggler is a press read, or found to be noise, only after a verdict that it preceded."""
 
     press: Press
     late: int = 0

@@ -1,4 +1,4 @@
-"""How a round ended."""
+"""Defines a result, which says how a round ended for each seat."""
 
 from typing import Any
 
@@ -30,7 +30,7 @@ class Result(Struct, frozen=True, kw_only=True):
 
     @property
     def places(self) -> dict[int, int]:
-        """Place by seat, for the seats that have one."""
+        """Return the place of each seat that has one."""
         return {seat.seat: seat.place for seat in self.seats if seat.place is not None}
 
     def seat(self, number: int) -> SeatResult:
@@ -40,7 +40,7 @@ class Result(Struct, frozen=True, kw_only=True):
         return seats[number]
 
     def as_dict(self) -> dict[str, Any]:
-        """The result as `--json` prints it."""
+        """Return the result as `--json` prints it."""
         seats = [asdict(seat) for seat in self.seats]
         for mode in self.modes:
             for seat in seats:

@@ -1,4 +1,4 @@
-"""The judge: turns a round's calls into places, which are final once announced."""
+"""Judges a round: it turns calls into places, which are final once announced."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Mapping
@@ -18,7 +18,7 @@ _Edit = Callable[[Press], None]
 
 
 class Round:
-    """Times are nanoseconds after Go.
+    """A round takes presses, and gives verdicts on them. Its times are nanoseconds after Go.
 
     A verdict depends only on the presses stamped before it that had been read by then. So the
     order of reading matters only for stragglers, and a record says which verdicts each one saw.
@@ -84,7 +84,7 @@ class Round:
 
     @property
     def verdict_at(self) -> int:
-        """When `judge` next has a place to announce or the round to end."""
+        """Return when `judge` next has a place to announce, or the round to end."""
         timeline, places = self.timeline, self.places
         at = timeline.ends_at
         if len(timeline.calls) > len(places):
@@ -93,7 +93,7 @@ class Round:
         return at + self.window
 
     def could_have_called(self, seat: int, by: int) -> bool:
-        """Whether presses that are still to be read could hold its call. Dice must land first."""
+        """Say whether an unread press could be this seat's call. Its dice must have landed."""
         plan, hands = self.plan, self.hands
 
         def is_ripe(hand: Hand) -> bool:
@@ -133,7 +133,7 @@ class Round:
 
     @property
     def margin(self) -> int | None:
-        """How far the win was ahead of the next call, once there is one."""
+        """Return how far the win was ahead of the next call, or None until there is one."""
         won = [time for seat, time in self.times.items() if self.places[seat] == 1]
         rest = [time for seat, time in self.times.items() if self.places[seat] > 1]
         rest += [press.at for press in self.near_misses()]
@@ -144,7 +144,7 @@ class Round:
         return list(self.places.values()).count(place) > len(self.plan.teams[0])
 
     def was_read_too_late(self, seat: int) -> bool:
-        """Whether a call would have had a better place, had it been read before that was given."""
+        """Say whether a seat's call would have had a better place, had it been read in time."""
         leaders: dict[int, int] = {}  # the first call of each better place
         for other, place in self.places.items():
             if place < self.places[seat]:
@@ -152,7 +152,7 @@ class Round:
         return any(self.times[seat] <= at + self.plan.dead_heats[seat] for at in leaders.values())
 
     def near_misses(self) -> list[Press]:
-        """Calls just after the end, as with finish = "first". They have no place."""
+        """Return the calls that came just after the round's end, and so have no place."""
         timeline, hands, misses = self.timeline, self.hands, []
         if timeline.ends_at > self._now:
             return []
@@ -165,7 +165,7 @@ class Round:
         return misses
 
     def record(self) -> Record:
-        """A round that is still on is recorded as if it were cut short at its latest verdict."""
+        """Return the round's record. One that is still on is cut short at its latest verdict."""
         if not self.result:
             draft = copy(self)
             draft._loaded = ()
@@ -196,7 +196,7 @@ class Round:
         )
 
     def _try(self, do: _Edit, undo: _Edit, press: Press) -> bool:
-        """Change the past, unless that would undo a place."""
+        """Edit the past presses, unless that would undo a place. Returns whether it did."""
         do(press)
         self.timeline.advance(self._now)
         stands = self.times.items() <= self.timeline.calls.items()
@@ -214,7 +214,7 @@ class Round:
         self.timeline.advance(self._now)
 
     def _place_next_heat(self) -> list[int]:
-        """The earliest call that has no place, and those too close to it to tell apart."""
+        """Place the earliest unplaced call, with any too close to tell apart from it."""
         calls = {seat: at for seat, at in self.timeline.calls.items() if seat not in self.places}
         if not calls:
             return []

@@ -1,4 +1,4 @@
-"""The `[rules]` table. What each key does is in the twist that reads it."""
+"""Defines the `[rules]` table. What a twist's key does is in that twist's module."""
 
 from typing import Annotated, Literal, get_args
 
@@ -38,10 +38,10 @@ class Rules(Struct, frozen=True, kw_only=True):
 
     @property
     def teamed(self) -> list[int]:
-        """The seats that `teams` names, in order."""
+        """Return every seat that `teams` names, in order."""
         return sorted(seat for team in self.teams or () for seat in team)
 
     def level_of(self, seat: int | None) -> Level:
-        """A seat's own, or else the table's."""
+        """Return a seat's own level, or else the table's."""
         usual = self.level or ("easy" if self.assist else "pick")
         return usual if seat is None else self.levels.get(seat, usual)

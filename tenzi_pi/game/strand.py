@@ -1,4 +1,4 @@
-"""Some seats' hands as a function of their presses, in whatever order those are read.
+"""Works out some seats' hands from their presses, in whatever order those are read.
 
 Every state is kept. A press that is read after later events rewinds to the state before its
 timestamp and plays forward again, so panels need not wait for stragglers and results do not
@@ -27,7 +27,7 @@ class Moment(NamedTuple):
 
 
 class Strand:
-    """For seats that can affect each other, and no other."""
+    """A strand is the history of the hands that can affect each other, and of no others."""
 
     def __init__(self, plan: Plan, hands: Hands) -> None:
         self._plan = plan
@@ -49,7 +49,7 @@ class Strand:
         self.moments = self.moments[: bisect_left(self.moments, at, 1, key=attrgetter("at"))]
 
     def advance(self, until: int) -> int:
-        """Returns when there is next something to play."""
+        """Play the presses and landings up to `until`. Returns when the next one is due."""
         presses, moments = self._presses, self.moments
         while True:
             last = moments[-1]

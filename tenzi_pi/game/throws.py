@@ -1,4 +1,4 @@
-"""Throwing dice, and what is kept when they land."""
+"""Throws dice, and decides which are kept when they land."""
 
 from itertools import islice
 
@@ -11,7 +11,7 @@ from tenzi_pi.units import NEVER
 
 
 def deal(plan: Plan) -> Hands:
-    """Every hand at Go, with its first throw in the air."""
+    """Return every hand as it is at Go, with its first throw in the air."""
     hands = {}
     for team in plan.teams:
         starts = {seat: _head_start(plan, seat) for seat in team}
@@ -48,7 +48,7 @@ def deal(plan: Plan) -> Hands:
 
 
 def _head_start(plan: Plan, seat: int) -> tuple[int, list[int], int]:
-    """The stage to begin at, the faces that have left by then, and how many dice are given in it.
+    """Return a seat's first stage, the faces that left before it, and the dice given in it.
 
     Where the goal is not one whole hand, each die of a head start stands for a tenth of it.
     """
@@ -65,12 +65,12 @@ def _head_start(plan: Plan, seat: int) -> tuple[int, list[int], int]:
 
 
 def chooses_number(plan: Plan, hand: Hand) -> bool:
-    """Whether the player, not the box, says which face to keep."""
+    """Say whether the player, not the box, chooses which face to keep."""
     return plan.one_number and plan.levels[hand.seat] != "easy" and not hand.aim_is_fixed
 
 
 def keeps_own(plan: Plan, hand: Hand) -> bool:
-    """Whether the player, not the box, must spot the matches of this throw."""
+    """Say whether the player, not the box, must spot the matches of this throw."""
     return hand.rolls > 1 and plan.levels[hand.seat] == "sharp"
 
 
@@ -112,7 +112,7 @@ def land(plan: Plan, hands: Hands, hand: Hand) -> Hand:
 
 
 def own_share(plan: Plan, hands: Hands, hand: Hand) -> Aim:
-    """What the aim leaves for this hand's dice, kept or not."""
+    """Return the part of the aim that is left to this hand's dice, kept or not."""
     if not (plan.pooled and isinstance(hand.aim, Slots)):
         return hand.aim
     others = (hands[seat] for seat in plan.team_of[hand.seat] if seat != hand.seat)
@@ -120,7 +120,7 @@ def own_share(plan: Plan, hands: Hands, hand: Hand) -> Aim:
 
 
 def matching(plan: Plan, hands: Hands, hand: Hand) -> tuple[int, ...]:
-    """The dice that count towards the aim, those already kept first."""
+    """Return the dice that count towards the aim, with those already kept first."""
     loose = [die for die in hand.loose if die not in hand.toppled] if hand.toppled else hand.loose
     found = own_share(plan, hands, hand).match(hand.faces, hand.kept[hand.gone :], loose)
     return hand.kept[: hand.gone] + found
@@ -131,14 +131,14 @@ def keep(plan: Plan, hands: Hands, hand: Hand) -> Hand:
 
 
 def with_kept(hand: Hand, kept: tuple[int, ...]) -> Hand:
-    """Once the last stage is met, the spare dice count as kept too."""
+    """Return the hand with these dice kept. Once the last stage is met, the spare ones are too."""
     if not hand.stages_left and len(kept) - hand.gone == hand.aim.size:
         kept = (*kept, *(die for die in range(len(hand.faces)) if die not in kept))
     return hand if kept == hand.kept else replace(hand, kept=kept)
 
 
 def topple(hand: Hand) -> Hand:
-    """The last die to be kept comes loose, and counts for nothing until it is thrown."""
+    """Knock the last kept die loose. It counts for nothing until it is thrown again."""
     return replace(hand, kept=hand.kept[:-1], toppled=(*hand.toppled, hand.kept[-1]))
 
 

@@ -1,4 +1,4 @@
-"""A round's hands and its end, from strands that rewind apart: a late press costs only its own."""
+"""Plays a round as strands that rewind apart, so that a late press replays only its own."""
 
 from bisect import bisect_left
 from collections.abc import Collection
@@ -14,7 +14,7 @@ _AT_ONCE = -NEVER
 
 
 class Timeline:
-    """`hands`, `calls` and `ends_at` are as `advance` left them.
+    """A timeline has a round's `hands`, `calls` and `ends_at`, as `advance` last left them.
 
     Until `ends_at` has passed, it is only the earliest that the round could end.
     """
@@ -38,7 +38,7 @@ class Timeline:
         self.ends_at = self._end_after(0)
 
     def cut_short(self, at: int) -> "Timeline":
-        """A copy, in which nothing happens from `at` on."""
+        """Return a copy of the timeline, in which nothing happens from `at` on."""
         short = copy(self)
         short.stops_at, short.strands = at, [copy(strand) for strand in self.strands]
         short._shown, short._signs_of_life = list(self._shown), list(self._signs_of_life)
@@ -50,7 +50,7 @@ class Timeline:
         return self.presses[index : index + 1] == [press]
 
     def index_at(self, at: int) -> int:
-        """Of the first press from `at` on."""
+        """Return the index of the first press from `at` on."""
         return bisect_left(self.presses, (at,))
 
     def add(self, press: Press) -> None:
@@ -111,7 +111,7 @@ class Timeline:
         return wake
 
     def _find_end(self, played: int, now: int) -> None:
-        """Presses put the end off, but are looked for only once it seems to have come."""
+        """Update `ends_at`. Presses put the end off, but are sought only once it seems due."""
         signs, calls = self._signs_of_life, self.calls.values()
         first_call = min(calls, default=NEVER)
         while True:
@@ -127,7 +127,7 @@ class Timeline:
         self.ends_at, self._end_is_stale = end, False
 
     def _end_after(self, sign: int) -> int:
-        """When the round ends, if nobody presses after this."""
+        """Return when the round ends, if nobody presses after the time `sign`."""
         plan, timing = self._plan, self._plan.timing
         won_at = min(self.calls.values(), default=NEVER)
         if sign < won_at:
@@ -139,7 +139,7 @@ class Timeline:
         return min(end, plan.time_limit, self.stops_at)
 
     def _last_sign(self, before: int) -> int:
-        """The last press by a seat that is still playing. Until the win, it takes a person."""
+        """Return when a seat that still plays last pressed. Bots count only after the win."""
         since = self._signs_of_life[-1]
         is_won = since >= min(self.calls.values(), default=NEVER)
         for index in reversed(range(self.index_at(since), self.index_at(before))):

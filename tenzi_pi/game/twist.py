@@ -1,4 +1,4 @@
-"""What a twist may do. Each one is a subclass, in a module of its own under twists/."""
+"""Defines what a twist may do. Each one is a subclass, in a module of its own under twists/."""
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
@@ -14,7 +14,7 @@ TWISTS: dict[str, "Twist"] = {}  # by name; defining one adds it
 
 
 class Claim(Enum):
-    """A part of the game that only one twist of a mix can decide."""
+    """A claim is a part of the game that only one twist of a mix can decide."""
 
     TAP = "use the TENZI tap"
     GOAL = "set the pattern"
@@ -24,7 +24,7 @@ class Claim(Enum):
 
 
 class Scene:
-    """One seat at one instant after Go. It notes when an answer about the time first changes."""
+    """A scene is one seat at one instant. `until` is when its answers about time first change."""
 
     def __init__(
         self, plan: Plan, hands: Hands, seat: int, names: Mapping[int, str], now: int
@@ -43,13 +43,13 @@ class Scene:
         return count
 
     def news(self, kind: str) -> News | None:
-        """The hand's news, if it is of this kind and still fresh."""
+        """Return the hand's news, if it is of this kind and still fresh."""
         news = self.hand.news
         return news if news and news.kind == kind and self.before(news.at + NEWS_TIME) else None
 
 
 class Twist:
-    """Every method has Classic's answer, so a twist writes only what it changes."""
+    """A twist changes some rules. Every method has Classic's answer, so it overrides only a few."""
 
     name: ClassVar[str]  # in `modes`
     title: ClassVar[str]
@@ -71,26 +71,26 @@ class Twist:
     # Before the round
 
     def is_keyed(self, rules: Rules) -> bool:
-        """Whether the rules switch it on without naming it in `modes`."""
+        """Say whether the rules switch the twist on without naming it in `modes`."""
         return False
 
     def deal(self, rules: Rules, seats: Sequence[int], seed: int) -> Rules:
-        """The rules to play instead, if it stands for others that are drawn."""
+        """Return the rules to play, which differ if this twist stands for others that it draws."""
         return rules
 
     def lay_out(self, layout: Layout) -> None:
         """Set the number of dice, their sides or the teams."""
 
     def bad_key(self, layout: Layout) -> str | None:
-        """What is wrong with a key of its own. It is asked even when the twist is off."""
+        """Say what is wrong with a key of the twist's own. It is asked even when it is off."""
         return None
 
     def obstacle(self, layout: Layout) -> str | None:
-        """Why these seats cannot play it."""
+        """Say why these seats cannot play the twist, or return None if they can."""
         return None
 
     def options(self, layout: Layout) -> dict[str, list[tuple[str, Any]]]:
-        """Keys of its own for the menu, each with its choices: a label and a value."""
+        """Return the twist's own keys for the menu, each with its choices as (label, value)."""
         return {}
 
     def set_up(self, plan: Plan) -> None:
@@ -99,11 +99,11 @@ class Twist:
     # In the round, for the twist that claims the tap
 
     def tap(self, plan: Plan, hands: Hands, hand: Hand, at: int) -> list[Hand] | None:
-        """The hands changed by TENZI on a landed, unfinished hand. None leaves it the usual."""
+        """Apply TENZI to a landed, unfinished hand. Return the changed hands, or None to pass."""
         return None
 
     def offer(self, plan: Plan, hands: Hands, hand: Hand, now: int) -> Sequence[int]:
-        """The dice of a landed, unfinished hand that tapping TENZI would win. Bots act on it."""
+        """Return the dice that TENZI would win for a landed, unfinished hand. Bots act on it."""
         return ()
 
     # In words
@@ -115,36 +115,36 @@ class Twist:
         return self.lesson
 
     def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> str:
-        """What was drawn, for the countdown."""
+        """Say what was drawn for this round, for the countdown."""
         return ""
 
     def advise(self, scene: Scene) -> str:
         return self.advice
 
     def status(self, scene: Scene) -> str:
-        """What to keep an eye on. A panel has room for this or for the advice."""
+        """Say what to keep an eye on. A panel has room for this or for the advice."""
         return ""
 
     def clock(self, scene: Scene) -> str:
         return ""
 
     def alert(self, scene: Scene) -> str:
-        """Words that take over the whole header."""
+        """Return any words that should take over the whole header."""
         return ""
 
     def honours(self, time_ns: int | None) -> dict[str, str | None]:
-        """Titles that a finish earns. They go on the result card and into the JSON."""
+        """Return the titles that a finish earns, for the result card and the JSON."""
         return {}
 
 
 def modes() -> list[str]:
-    """The names that `modes` may hold, in the menu's order."""
+    """Return the names that `rules.modes` may hold, in the menu's order."""
     named = (twist for twist in TWISTS.values() if twist.is_mode)
     return [twist.name for twist in sorted(named, key=lambda twist: twist.order)]
 
 
 def twists_of(rules: Rules) -> list[Twist]:
-    """Those that the rules switch on. Classic is what is left when there is no other."""
+    """Return the twists that the rules switch on, or Classic if there is no other."""
     keyed = [twist for twist in TWISTS.values() if not twist.is_mode and twist.is_keyed(rules)]
     return keyed + [TWISTS[mode] for mode in rules.modes if mode != PLAIN] or [TWISTS[PLAIN]]
 

@@ -1,4 +1,4 @@
-"""Where presses come from."""
+"""Turns buttons of every kind into presses for the game loop."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, Protocol
@@ -16,7 +16,7 @@ class Reading(NamedTuple):
 
 
 class Input(Protocol):
-    """It wakes the game loop when it has something to give, or else offers files to wait on."""
+    """An input gives presses. It wakes the game loop when it has some, or has files to wait on."""
 
     seats: Collection[int]
     resolution: int  # two of its stamps that are closer than this may be in the wrong order

@@ -20,7 +20,7 @@ class _Burst:
 
 
 class Debouncer:
-    """Edges may come in any order. One that changes a past burst revises what was reported."""
+    """A debouncer finds one button's presses. A late edge may revise those that it reported."""
 
     def __init__(self, seat: int, button: Button, down: bool) -> None:
         self.seat, self.button = seat, button
@@ -31,7 +31,7 @@ class Debouncer:
         self._withdrawn: list[Press] = []
 
     def edge(self, at: int, down: bool, read_at: int, wait: int = QUIET) -> None:
-        """`wait` is how long to hold its burst back, in case more of it comes."""
+        """Take one raw edge, and hold its burst back for `wait` in case more of it comes."""
         bursts = self._bursts
         end = len(bursts)
         while end > 1 and bursts[end - 1].first - at >= QUIET:
@@ -86,7 +86,7 @@ class Debouncer:
 
 
 class Debouncers:
-    """Those of one input that have a burst open, so that a reading skips the rest."""
+    """This holds one input's debouncers that have a burst open, so a reading skips the rest."""
 
     def __init__(self) -> None:
         self._busy: dict[Debouncer, None] = {}

@@ -1,4 +1,4 @@
-"""Every button on the header, as gpiozero devices feeding debouncers."""
+"""Reads every button on the header, through a gpiozero device and a debouncer."""
 
 import logging
 from collections import deque
@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 
 
 class Buttons:
-    """Edges may be reported from any thread; `read` belongs to the game loop."""
+    """This input is the header's buttons. Any thread may report edges; only the loop may read."""
 
     resolution = 0  # `dead_heat_us` already allows for the pins
 

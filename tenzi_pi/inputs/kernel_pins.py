@@ -1,4 +1,4 @@
-"""A gpiozero pin factory on the GPIO character device. Its ticks are the kernel's nanoseconds."""
+"""Gives gpiozero pins on the GPIO character device, with ticks in the kernel's nanoseconds."""
 
 import errno
 import logging
@@ -27,7 +27,7 @@ _LOG_LOSSES_EVERY = 60 * SECOND
 
 
 def find_chip() -> str:
-    """The header's GPIO chip, by label: its number differs between models and kernels."""
+    """Find the header's GPIO chip by its label, since its number varies by model and kernel."""
     denied = None
     for path in sorted(Path("/dev").glob("gpiochip*")):
         try:
@@ -50,7 +50,7 @@ def find_chip() -> str:
 
 
 def pins_are_ours() -> bool:
-    """Whether a tenzi-pi is running, in which case the panels are its own too."""
+    """Say whether a tenzi-pi is running and holds pins, in which case it has the panels too."""
     with gpiod.Chip(find_chip()) as chip:
         lines = range(chip.get_info().num_lines)
         return any(chip.get_line_info(line).consumer == CONSUMER for line in lines)
@@ -76,7 +76,7 @@ def _explain(error: OSError, chip: str, number: int) -> BoxError:
 
 
 class KernelPin(PiPin):  # type: ignore[misc]
-    """One request for each line, so that a chattering line cannot overflow another's buffer."""
+    """This pin has a kernel request of its own, so its chatter cannot overflow another's buffer."""
 
     def __init__(self, factory: "KernelFactory", info: Any) -> None:
         super().__init__(factory, info)
@@ -148,7 +148,7 @@ class KernelPin(PiPin):  # type: ignore[misc]
 
 
 class KernelFactory(PiFactory):  # type: ignore[misc]
-    """It has no thread: wait until `fileno` is readable, then call `drain`."""
+    """This factory makes kernel pins. It has no thread: when `fileno` is readable, call `drain`."""
 
     def __init__(self) -> None:
         super().__init__()

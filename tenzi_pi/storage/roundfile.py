@@ -81,7 +81,7 @@ class _RoundFile(Struct, kw_only=True):
 
 
 class Script(Struct, frozen=True):
-    """A record, and the raw edges that are still to go through the debouncer."""
+    """A script is a record, plus the raw edges that are still to go through the debouncer."""
 
     record: Record
     edges: tuple[Straggler, ...] = ()
@@ -178,7 +178,7 @@ def _result(table: Any, modes: tuple[str, ...]) -> Result:
 
 
 def _edges(table: Any, where: str, file: Any) -> list[Straggler]:
-    """One for a raw edge, and two for a tap."""
+    """Read one event as its edges: one for a raw edge, and two for a tap."""
     event = reader.build(_Event, table, where)
     if event.seat not in file.seats:
         fix = f"not at this table; use one of {file.seats}"
@@ -196,7 +196,7 @@ def _edges(table: Any, where: str, file: Any) -> list[Straggler]:
 
 
 def _limit_rewinding(edges: list[Straggler], seats: int) -> None:
-    """A late edge plays again whatever overtook it, so a file read backwards is slow to play."""
+    """Refuse events that would be too slow to play. A late edge replays all that overtook it."""
     stamps: list[int] = []
     rewound = 0
     for press, late, *_ in sorted(edges, key=lambda edge: edge.press.at + edge.late):

@@ -1,4 +1,4 @@
-"""Every twist. Each module here defines one, and is found by being here."""
+"""Imports every module in this folder, each of which defines one twist."""
 
 from importlib import import_module
 from pkgutil import iter_modules

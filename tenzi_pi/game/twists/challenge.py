@@ -5,7 +5,7 @@ from tenzi_pi.game.twist import Claim, Twist
 
 
 class Challenged(Twist):
-    """Until the deck has dealt it, `rules.challenge` is only a name."""
+    """This twist plays `rules.challenge`, which is only a name until the deck has dealt it."""
 
     name, title, is_mode = "challenge", "Challenge", False
     lesson = ("a new one each round.",)

@@ -45,7 +45,7 @@ class Coop(Twist):
 
 
 def _drawn_pattern(plan: Plan) -> tuple[int, ...]:
-    """Three faces in the shares 5, 3 and 2, so that every drawn pattern is as hard."""
+    """Draw three faces in the shares 5, 3 and 2, so that all drawn patterns are equally hard."""
     counts = [0] * plan.sides
     faces = shuffled(plan.seed, "coop", range(plan.sides))
     for index, share in enumerate((5, 3, 2)):
@@ -54,7 +54,7 @@ def _drawn_pattern(plan: Plan) -> tuple[int, ...]:
 
 
 def _fair_limit(plan: Plan) -> int:
-    """Fitted so that ordinary bots fill a drawn pattern in time in two rounds of three."""
+    """Return the seconds in which ordinary bots fill a drawn pattern in two rounds of three."""
     rolls = 12.8 + 4.9 * log(plan.dice * len(plan.seats) / 10)
     seconds = rolls * plan.sides / 6 * (plan.rules.settle_ms / 1000 + _ORDINARY_PAUSE_S)
     if "sharp" in plan.levels.values():

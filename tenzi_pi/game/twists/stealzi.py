@@ -64,7 +64,7 @@ class Stealzi(Twist):
 
 
 def _loot(plan: Plan, hands: Hands, hand: Hand, now: int) -> tuple[Hand, list[int]] | None:
-    """The rival that a tap would rob now, and the dice that it would take."""
+    """Return the rival that a tap would rob now and the dice that it would take, or None."""
     if hand.rolls == 1 or hand.flying or hand.complete or now < hand.locked_until:
         return None
     here = plan.seats.index(hand.seat)

@@ -21,7 +21,7 @@ class Twisted(Twist):
     advice = "Expect anything"
 
     def deal(self, rules: Rules, seats: Sequence[int], seed: int) -> Rules:
-        """Two or three modes that go with each other and with any that were named."""
+        """Draw two or three modes that go with each other, or one or two beside any named."""
         named = tuple(mode for mode in rules.modes if mode not in (PLAIN, self.name))
         free = [
             mode

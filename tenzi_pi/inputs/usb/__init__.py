@@ -1,4 +1,4 @@
-"""Buttons on USB: arcade encoders, gamepads, keyboards and Buzz! handsets."""
+"""Reads buttons on USB: arcade encoders, gamepads, keyboards and Buzz! handsets."""
 
 from collections.abc import Collection, Sequence
 from typing import NamedTuple, Protocol
@@ -14,7 +14,7 @@ Slot = tuple[int, Button]  # a seat, and one of its buttons
 
 
 class Address(NamedTuple):
-    """Cheap encoders share a name and have no serial number, so only their ports differ."""
+    """An address tells a device by its port, since cheap ones share a name and have no serial."""
 
     port: str
     name: str
@@ -34,7 +34,7 @@ class RawEvent(NamedTuple):
 
 
 class Device(Protocol):
-    """An open input device. Once it is unplugged, all but `close` raise OSError."""
+    """A device is an open USB input. Once it is unplugged, all but `close` raise OSError."""
 
     interval: int  # how often the host asks it for news
 
@@ -43,7 +43,7 @@ class Device(Protocol):
     def held(self) -> Collection[int]: ...
 
     def light(self, code: int, on: bool) -> None:
-        """The lamp of the handset that has this key, if there is one."""
+        """Switch the lamp of the handset that has this key, if it has a lamp."""
 
     def close(self) -> None: ...
 
@@ -52,4 +52,4 @@ class Ports(Protocol):
     def scan(self) -> Collection[Address]: ...
 
     def open(self, address: Address) -> Device:
-        """One that the last scan found. Nothing else then hears its keys."""
+        """Open a device that the last scan found. Nothing else then hears its keys."""

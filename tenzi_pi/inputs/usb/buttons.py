@@ -32,7 +32,7 @@ _BUTTONS: tuple[Button, ...] = ("roll", "tenzi")
 
 
 class UsbButtons:
-    """It belongs to the game loop, and gives whatever is slow to `hand_off`, to be run in order.
+    """This reads USB buttons on the game loop. Slow work goes to `hand_off`, to be run in order.
 
     It looks for devices, and holds those that no seat uses, only while a button is wanted.
     """
@@ -65,7 +65,7 @@ class UsbButtons:
         return slot in self.keys and self.keys[slot].address in self.devices
 
     def lacking(self) -> list[Slot]:
-        """Both buttons of each seat that cannot play."""
+        """Return both buttons of each seat that cannot play."""
         seats = {slot[0] for slot in self._slots if not self.works(slot)}
         return [slot for slot in self._slots if slot[0] in seats]
 
@@ -74,7 +74,7 @@ class UsbButtons:
         return self._intervals.get(key.address, UNKNOWN_INTERVAL) if key else UNKNOWN_INTERVAL
 
     def ask(self, slots: Sequence[Slot]) -> None:
-        """The next key pressed becomes the first of these, unless it is some other slot's."""
+        """Make the next key pressed the first of these slots, unless an unlisted slot has it."""
         self._answered &= slots[:1] == self._asks[:1]
         self._asks = slots
 

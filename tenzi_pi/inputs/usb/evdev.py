@@ -1,4 +1,4 @@
-"""USB devices through the kernel's input layer."""
+"""Finds and reads USB devices through the kernel's input layer."""
 
 import ctypes
 import fcntl
@@ -61,7 +61,7 @@ class KernelDevice:
 
 
 class KernelPorts:
-    """A scan reads only sysfs, since opening a device wakes it and takes 50 ms."""
+    """This finds and opens USB devices. A scan reads only sysfs, since opening one takes 50 ms."""
 
     def __init__(self, root: Path = Path("/")) -> None:
         self._root = root
@@ -98,7 +98,7 @@ def lamps(folder: Path) -> list[Path]:
 
 
 def polling_interval(folder: Path) -> int:
-    """What the device's USB interface asks for. A host may ask more often, but never less."""
+    """Return how often a device asks to be polled. A host may poll more often, but never less."""
     for parent in folder.parents:
         for endpoint in sorted(parent.glob("ep_8?")):  # those that send to the host
             with suppress(OSError):

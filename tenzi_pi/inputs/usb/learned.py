@@ -1,4 +1,4 @@
-"""Which USB button is whose, as the box remembers it."""
+"""Remembers which USB button is whose, in a file in the state folder."""
 
 import logging
 from collections.abc import Mapping
@@ -31,7 +31,7 @@ class _SavedButtons(Versioned):
 
 
 def read_learned(state_dir: Path) -> dict[Slot, Key]:
-    """Raises ValueError if the file is damaged, and BoxError if a newer version wrote it."""
+    """Return the saved buttons. Raises ValueError for a damaged file, BoxError for a newer one."""
     buttons = read_versioned(state_dir / FILE_NAME, _SavedButtons(VERSION, [])).buttons
     return {(b.seat, b.button): Key(Address(b.port, b.name, b.twin), b.code) for b in buttons}
 
