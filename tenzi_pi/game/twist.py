@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from enum import Enum
+from functools import lru_cache
 from typing import Any, ClassVar
 
 from tenzi_pi.game.hand import Hand, Hands, News
@@ -30,7 +31,7 @@ class Scene:
         self, plan: Plan, hands: Hands, seat: int, names: Mapping[int, str], now: int
     ) -> None:
         self.plan, self.hands, self.hand, self.names = plan, hands, hands[seat], names
-        self.twists, self.now, self.until = twists_of(plan.rules), now, NEVER
+        self.twists, self.now, self.until = _twists_in(plan), now, NEVER
 
     def before(self, at: int) -> bool:
         if self.now < at:
@@ -147,6 +148,11 @@ def twists_of(rules: Rules) -> list[Twist]:
     """Return the twists that the rules switch on, or Classic if there is no other."""
     keyed = [twist for twist in TWISTS.values() if not twist.is_mode and twist.is_keyed(rules)]
     return keyed + [TWISTS[mode] for mode in rules.modes if mode != PLAIN] or [TWISTS[PLAIN]]
+
+
+@lru_cache(maxsize=1)  # a round makes a scene for every view that it shows
+def _twists_in(plan: Plan) -> Sequence[Twist]:
+    return twists_of(plan.rules)
 
 
 def title_of(rules: Rules) -> str:
