@@ -20,7 +20,7 @@ from tenzi_pi.outputs.panels.scheduler import schedulers_for
 from tenzi_pi.outputs.panels.wire import I2cWire
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.settings import Speed
-from tenzi_pi.table.view import Play
+from tenzi_pi.ui.view import Play
 from tenzi_pi.units import SECOND, US
 from tenzi_pi.virtual.box import VirtualBox
 from tenzi_pi.virtual.pins import mock_factory

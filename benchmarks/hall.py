@@ -18,10 +18,11 @@ from tenzi_pi.game.press import Button
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.inputs.browser import BrowserSeat
-from tenzi_pi.runtime.phones import Phones, Screen
-from tenzi_pi.table import hosting
-from tenzi_pi.table.playing import Playing
-from tenzi_pi.table.view import Frame, Play
+from tenzi_pi.party.commands import Add, Command, edited
+from tenzi_pi.party.seating import ConnectPhone
+from tenzi_pi.party.state import Party
+from tenzi_pi.runtime.phones import Phones, PhoneScreen
+from tenzi_pi.ui.view import Play, TimedView
 from tenzi_pi.units import MS, NEVER, SECOND
 from tenzi_pi.virtual.box import VirtualBox
 
@@ -29,6 +30,16 @@ BEAT, REPORT_LAG, QUICK_PINGS, SAMPLES = 100 * MS, 30 * MS, 8, 12
 
 # The baselines show a landing when word of it arrives. "arrival" also has the box stamp presses.
 Method = Literal["tenzi-pi", "stamps", "arrival"]
+
+
+class _Expect(Command, frozen=True):
+    """Add a guest whose phone has had this seat before, and has its number as a ticket."""
+
+    seat: int
+
+    def applied(self, party: Party) -> Party:
+        party = Add((f"Guest {self.seat}",)).applied(party)
+        return edited(party, party.last_person, ticket=self.seat, phone_seat=self.seat)
 
 
 class Hall:
@@ -61,10 +72,9 @@ class Hall:
     ) -> int:
         """Go, now, with loaded dice. Returns the time."""
         state, now = self.state, self.box.now
-        state.joined = set(seats)
         resolutions = {seat: state.resolution(seat) for seat in seats}
         plan = plan_round(rules, sorted(seats), seed, dice, resolutions=resolutions)
-        self.table.enter(Playing(state, plan, state.line_up(seats), {}, now), now)
+        self.table.skip_to_go(plan, now)
         self.box.wake()
         return now
 
@@ -82,7 +92,7 @@ class Page:
         self, hall: Hall, seat: int, delay: int = 0, jitter: int = 0, method: Method = "tenzi-pi"
     ) -> None:
         self.hall, self.seat, self.phone = hall, seat, BrowserSeat()
-        self.screen: Screen | None = None
+        self.screen: PhoneScreen | None = None
         self.on_screen: Callable[[], None] = lambda: None
         self.stalled_until = 0
         self._delay, self._jitter, self._method = delay, jitter, method
@@ -91,11 +101,8 @@ class Page:
         self._samples: deque[tuple[int, int]] = deque(maxlen=SAMPLES)
         self._offset = self._beats = self._sent = self._thrown = 0
         self._last_arrival = {"up": 0, "down": 0}
-        (number,) = hosting.add_people(hall.state, [f"Guest {seat}"])
-        person = hall.state.party.people[number]
-        person.ticket, person.phone_seat = number, seat
-        hosting.take_back(hall.state, number, ())
-        hall.phones.connect(self.phone, seat, self._send_screen, hall.box.now)
+        hall.state.apply(_Expect(seat))
+        hall.phones.connect(self.phone, ConnectPhone(seat), self._send_screen, hall.box.now)
         hall.box.wake()
         hall.later(hall.box.now + hall.chance.randrange(BEAT), self._beat)
 
@@ -110,12 +117,12 @@ class Page:
         self.hall.later(self.hall.box.now + wait, partial(self.tap, button))
 
     @property
-    def frames(self) -> list[Frame]:
+    def frames(self) -> list[TimedView]:
         """Empty while the box has yet to hear of a throw."""
         return self.screen.frames if self.screen and self.screen.heard >= self._thrown else []
 
     @property
-    def frame(self) -> Frame | None:
+    def frame(self) -> TimedView | None:
         now, frames = self.now, self.frames
         return next((one for one in reversed(frames) if one.at <= now), None)
 
@@ -146,12 +153,12 @@ class Page:
         at = self._last_arrival[way] = max(self._last_arrival[way], leaves_at + self._latency())
         self.hall.later(at, job)
 
-    def _send_screen(self, screen: Screen | str) -> None:
-        def hear(screen: Screen) -> None:
+    def _send_screen(self, screen: PhoneScreen | str) -> None:
+        def hear(screen: PhoneScreen) -> None:
             self.screen = screen
             self.on_screen()
 
-        if isinstance(screen, Screen):
+        if isinstance(screen, PhoneScreen):
             if self._method != "tenzi-pi":
                 late = self._latency()
                 frames = [

@@ -10,11 +10,12 @@ from tenzi_pi.game.rules import Rules
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.table import Table
-from tenzi_pi.table.view import Play
 from tenzi_pi.ui.screens.bitmap import at, block
 from tenzi_pi.ui.screens.render import render
+from tenzi_pi.ui.view import Play
 from tenzi_pi.units import MS, SECOND
-from tenzi_pi.virtual.panels import EmulatedPanel, EmulatedWire
+from tenzi_pi.virtual.panels import EmulatedPanel
+from tenzi_pi.virtual.wires import EmulatedWire
 
 DICE_AREA = at(block(128, 48), 0, 16)
 
@@ -94,9 +95,8 @@ def keep_everyone_rolling(daemon: Daemon, rules: Rules) -> None:
             hand.complete and now > phase.go + hand.lands_at + 100 * MS
             for hand in map(phase.round.hands.__getitem__, state.seats)
         ):
-            players = state.line_up([*state.seats, *state.guests])
-            plan = plan_round(rules, list(players), next(seeds))
-            table.enter(Playing(state, plan, players, {}, now), now)
+            seats = sorted([*state.seats, *state.party.phones])
+            table.skip_to_go(plan_round(rules, seats, next(seeds)), now)
 
     daemon.watchers.append(watch)
 

@@ -19,8 +19,9 @@ from tenzi_pi.game.rules import Rules
 from tenzi_pi.runtime.live import SWITCH_INTERVAL_S, LiveBox
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.units import SECOND
-from tenzi_pi.virtual.panels import EmulatedPanel, EmulatedWire, transfer_time
+from tenzi_pi.virtual.panels import EmulatedPanel
 from tenzi_pi.virtual.pins import mock_factory
+from tenzi_pi.virtual.wires import EmulatedWire, transfer_time
 from tenzi_pi.web.launcher import Launcher
 
 CROWDS = {"50 scoreboards": (50, 0), "24 phones and 10 scoreboards": (10, 24)}

@@ -78,7 +78,7 @@ def _mosquitto() -> Iterator[int]:
 
 def _play(box: LiveBox, rounds: int) -> None:
     """Every first throw is a Tenzi, and the seats call it one after another."""
-    state, seeds, goes = box.daemon.table.state, count(), SimpleQueue[int]()
+    seeds, goes = count(), SimpleQueue[int]()
 
     def begin_a_round(table: Table, now: int) -> None:
         if isinstance(table.phase, Playing):
@@ -87,7 +87,7 @@ def _play(box: LiveBox, rounds: int) -> None:
             box.loop.stop()
             return
         plan = plan_round(Rules(settle_ms=50), SEATS, seed, dict.fromkeys(SEATS, (6,) * 10))
-        table.enter(Playing(state, plan, state.line_up(list(SEATS)), {}, now), now)
+        table.skip_to_go(plan, now)
         goes.put(now)
         box.loop.wake()
 

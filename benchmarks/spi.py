@@ -12,7 +12,7 @@ from tenzi_pi.game.rules import Rules
 from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.box import VirtualBox
-from tenzi_pi.virtual.panels import emulate
+from tenzi_pi.virtual.wires import emulate
 
 TARGET_MS = 8
 SELECTS = (7, 12, 20, 21)

@@ -14,7 +14,7 @@ from luma.oled.device import ssd1306
 
 from benchmarks.probe import Change
 from tenzi_pi.ui.screens.bitmap import to_image
-from tenzi_pi.virtual.panels import transfer_time
+from tenzi_pi.virtual.wires import transfer_time
 
 warnings.filterwarnings("ignore", message=".*getdata", category=DeprecationWarning)
 

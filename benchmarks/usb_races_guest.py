@@ -22,7 +22,6 @@ from tenzi_pi.inputs.usb import UNKNOWN_INTERVAL, Address, Key
 from tenzi_pi.inputs.usb.learned import save_learned
 from tenzi_pi.runtime.pi import open_pi
 from tenzi_pi.table.events import Event, RoundOver
-from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.table import Table
 from tenzi_pi.units import MS, SECOND, US
 from tenzi_pi.virtual.usb import CODES
@@ -46,7 +45,7 @@ def serve(state_dir: Path, pipe: Connection) -> None:
             plan = plan_round(
                 Rules(settle_ms=1), pair, 0, dict.fromkeys(pair, (6,) * 10), None, windows
             )
-            table.enter(Playing(state, plan, state.line_up(pair), {}, now - 2 * MS), now)
+            table.skip_to_go(plan, now - 2 * MS)
             pipe.send("go")
 
     def hear(event: Event) -> None:

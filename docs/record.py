@@ -18,7 +18,8 @@ from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.storage.history import History, to_entry
+from tenzi_pi.storage.history import History
+from tenzi_pi.storage.rounds import to_entry
 from tenzi_pi.units import MS
 from tenzi_pi.virtual.simulation import simulate_rounds
 from tenzi_pi.web.table.box import BrowserBox, browser_config

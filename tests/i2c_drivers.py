@@ -2,7 +2,7 @@ import errno
 
 import pytest
 
-from tenzi_pi.virtual.panels import BCM2835, DESIGNWARE
+from tenzi_pi.virtual.wires import BCM2835, DESIGNWARE
 
 _DRIVERS = {
     "Pi 4": BCM2835,

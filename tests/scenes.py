@@ -1,8 +1,7 @@
 """Every screen, reached by pressing buttons. Each scene returns the seats worth looking at."""
 
-from tenzi_pi.table import hosting
 from tenzi_pi.table.state import Invitation
-from tests.driving import as_host, choose, play_out
+from tests.driving import choose, invite, play_out
 
 SCENES = {}
 
@@ -358,7 +357,7 @@ def self_test_report(table):
 @scene
 def invitations(table):
     invitation = Invitation("192.168.1.23:8710", "BCDFG", "HJKLMNPQ", ("tenzi-482", "wqzkmhbtxe"))
-    as_host(table, setattr, "invitation", invitation)
+    invite(table, invitation)
     table.seat(2).roll(hold=1.1)
     choose(table.seat(2), "Phones", "On")
     choose(table.seat(2), "Host")
@@ -367,8 +366,8 @@ def invitations(table):
 
 @scene
 def calling(table):
-    as_host(table, hosting.add_people, ["Ann", "Bo", "Maximiliana", "Zoë"])
-    as_host(table, hosting.start_tournament, 2, 1)
+    table.host.add("Ann", "Bo", "Maximiliana", "Zoë")
+    table.host.tournament(2, 1)
     table.seat(2).roll()
     return 1, 2, 3
 

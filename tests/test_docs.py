@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tomllib
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -20,7 +21,7 @@ from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.virtual.simulation import replay_round
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("hardware/*.md")]
+PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("hardware/*.md")]
 
 
 def read(page):
@@ -38,6 +39,12 @@ def test_the_harness_examples_pass(tmp_path):
     assert len(tests) == 3
     for test in tests:
         test(*(testing.VirtualTable(), tmp_path)[: len(inspect.signature(test).parameters)])
+
+
+def test_the_hosts_example_crowns_its_champion():
+    names = {"VirtualTable": partial(testing.VirtualTable, pictures=False)}
+    exec(re.findall("```python\n(.*?)```", read("docs/testing.md"), re.DOTALL)[1], names)
+    assert names["table"].host.champions == ["Bo"]
 
 
 def test_the_example_files_work():

@@ -85,9 +85,7 @@ class TenziPi:
         if self._wanted.is_set():
             self._wanted.clear()
             self._over.clear()
-            players = table.state.line_up(CONFIG.seats)
-            self._playing = Playing(table.state, self._plan, players, {}, now - self._plan.settle)
-            table.enter(self._playing, now)
+            self._playing = table.skip_to_go(self._plan, now - self._plan.settle)
             self._started.set()
         elif self._playing and self._playing.round.result:
             self._over.set()

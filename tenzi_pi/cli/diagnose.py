@@ -78,8 +78,8 @@ def selftest(config_path: Path | None) -> None:
     from tenzi_pi.config.schema import load_config
     from tenzi_pi.runtime.pi import open_pi
     from tenzi_pi.table.events import Event, Finding, SelfTested
-    from tenzi_pi.table.lobby import Lobby
     from tenzi_pi.table.selftest import SelfTest
+    from tenzi_pi.ui.words import worded
 
     config = load_config(config_path)
     reports: list[SelfTested] = []
@@ -87,13 +87,13 @@ def selftest(config_path: Path | None) -> None:
 
         def hear(event: Event) -> None:
             if isinstance(event, Finding):
-                _report("ok" if event.ok else "FAIL", event.text)
+                _report("ok" if event.ok else "FAIL", worded(event.text))
             elif isinstance(event, SelfTested):
                 reports.append(event)
                 box.loop.stop()
 
         table, now = box.daemon.table, monotonic_ns()
-        table.enter(SelfTest(table.state, now, then=Lobby), now)
+        table.enter(SelfTest(table.state, now), now)
         box.daemon.listeners.append(hear)
         click.echo(
             "Press each button when its panel asks: ROLL, then TENZI, from seat 1 on.\n"

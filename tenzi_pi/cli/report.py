@@ -14,12 +14,15 @@ from rich.text import Text
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.twist import title_of, twists_of
-from tenzi_pi.party.standings import Standing, Tally
-from tenzi_pi.storage.rounds import PastRound, Who, label, standings
-from tenzi_pi.table.party import Party
+from tenzi_pi.party.results import Label
+from tenzi_pi.party.standings import Standing, standings_of
+from tenzi_pi.party.state import Party
+from tenzi_pi.storage.rounds import PastRound, label, standings
+from tenzi_pi.table.outcome import verdict
 from tenzi_pi.table.settings import standard_colour
-from tenzi_pi.table.words import listing, verdict
 from tenzi_pi.text import printable
+from tenzi_pi.ui.scores import heat_title, party_score, placings_line
+from tenzi_pi.ui.words import listing, worded
 from tenzi_pi.units import NEVER, SECOND, span
 
 ROUNDS_SHOWN_IN_FULL = 5
@@ -53,36 +56,40 @@ def print_round(round_: Round, heading: str = "") -> None:
             "-" if seat.time_ns is None else f"{seat.time_ns / SECOND:.4f} s",
             *(won or "-" for twist in twists for won in twist.honours(seat.time_ns).values()),
         )
-    console.print(Text(f"{heading}{title_of(round_.plan.rules)}: {verdict(round_)}.", "bold"))
+    console.print(
+        Text(f"{heading}{title_of(round_.plan.rules)}: {worded(verdict(round_))}.", "bold")
+    )
     table.columns[2].no_wrap = round_.plan.dice <= 10
     console.print(table)
 
 
 def print_simulation(played: Iterable[Round], rounds: int, seed: int) -> None:
-    tally: Tally[Who] = Tally()
     wins: list[int] = []
     if rounds > ROUNDS_SHOWN_IN_FULL:
         played = track(played, "Rolling", total=rounds, console=Console(stderr=True))
-    for number, round_ in enumerate(played, 1):
-        if rounds <= ROUNDS_SHOWN_IN_FULL or number == rounds:
-            print_round(round_, f"Round {number}, ")
-        for seat, name in round_.names.items():
-            tally.add(Who(name, bot=True), round_.places.get(seat))
-        wins += sorted(round_.times.values())[:1]
+
+    def places() -> Iterator[tuple[Label, int | None]]:
+        for number, round_ in enumerate(played, 1):
+            if rounds <= ROUNDS_SHOWN_IN_FULL or number == rounds:
+                print_round(round_, f"Round {number}, ")
+            wins.extend(sorted(round_.times.values())[:1])
+            yield from ((Label(name), round_.places.get(s)) for s, name in round_.names.items())
+
+    rows = standings_of(places())
     if rounds > 1:
         typical = f", typically in {span(round(median(wins)))}" if wins else ""
         _console().print(f"{len(wins):,} of {rounds:,} rounds were won{typical}.")
-        _print_standings(tally.standings())
+        _print_standings(rows)
     _console().print(f"Repeat this with --seed {seed}.", style="dim")
 
 
-def print_tournament(party: Party, played: Iterable[Round], seed: int) -> None:
-    console, rounds = _console(), list(played)
-    score = party.score()
-    assert party.tournament and score
-    for heat, round_ in zip(party.tournament.heats, rounds, strict=True):
-        order = (f"{ordinal(place)} {round_.names[seat]}" for seat, place in round_.places.items())
-        console.print(f"{party.label(heat)}: {', '.join(order)}", soft_wrap=True)
+def print_tournament(party: Party, seed: int) -> None:
+    console = _console()
+    score, tournament = party_score(party), party.tournaments[-1]
+    assert score
+    for heat in tournament.heats:
+        order = placings_line(party, party.results.heats[heat.number])
+        console.print(f"{heat_title(tournament, heat)}: {order}", soft_wrap=True)
     table = _table("", "Player", "Heats won")
     for row in score.rows:
         table.add_row(row.rank, Text(row.name), str(row.wins))
@@ -121,7 +128,9 @@ def _line(past: PastRound) -> str:
     if past.match_length > 1:
         game += f" ({past.round_of_match} of {past.match_length})"
     if past.stage:
-        game += f" ({past.stage}{', played again' if past.void else ''})"
+        game += f" ({past.stage}{', played again' if past.struck else ''})"
+    elif past.struck:
+        game += " (struck)"
     time = f"{placed[0][1] / SECOND:.2f} s" if placed else "out of time"
     behind = [at - placed[0][1] for place, at, _ in placed if place > 1]
     if behind and min(behind) > 0:
@@ -130,7 +139,7 @@ def _line(past: PastRound) -> str:
     return f"{line}  (cut short)" if past.cut_short else line
 
 
-def _print_standings(rows: Sequence[Standing[Who]]) -> None:
+def _print_standings(rows: Sequence[Standing[Label]]) -> None:
     taken = {place for row in rows for place in row.places} | {1}
     columns = sorted(taken)[:PLACES_SHOWN]
     table = _table("", "Player", *map(ordinal, columns))

@@ -10,8 +10,8 @@ import click
 
 from tenzi_pi.cli.common import config_option, json_option, logging_to_stderr, state_dir_option
 from tenzi_pi.errors import InputError
+from tenzi_pi.party.people import MAX_SEATS
 from tenzi_pi.runtime.paths import default_state_dir
-from tenzi_pi.table.settings import MAX_SEATS
 from tenzi_pi.text import printable
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def simulate(
         raise InputError(f"--mode {' --mode '.join(rules.modes)} with --seats {seats}: {reason}")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     if people:
-        party, played = simulate_tournament(rules, _names(people, seats, rounds), seats, seed, deck)
+        played = simulate_tournament(rules, _names(people, seats, rounds), seats, seed, deck)
     else:
         played = simulate_rounds(rules, ["ordinary"] * seats, rounds, seed, deck)
     with logging_to_stderr():
@@ -83,7 +83,8 @@ def simulate(
         elif people:
             from tenzi_pi.cli.report import print_tournament
 
-            print_tournament(party, (over.round for over in played), seed)
+            *_, final = played
+            print_tournament(final.recorded.party, seed)
         else:
             from tenzi_pi.cli.report import print_simulation
 
@@ -110,12 +111,13 @@ def _names(people: Path, seats: int, rounds: int) -> list[str]:
 def _saved(played: Iterator["Played"], state_dir: Path) -> Iterator["Played"]:
     from itertools import islice
 
-    from tenzi_pi.storage.history import History, to_entry
+    from tenzi_pi.storage.history import History
+    from tenzi_pi.storage.rounds import to_entry
 
     store = History(state_dir)
     store.add([])
     while batch := list(islice(played, SAVED_AT_ONCE)):
-        store.add([to_entry(over.recorded) for over in batch if not over.recorded.abandoned])
+        store.add([to_entry(over.recorded) for over in batch if over.recorded.result])
         yield from batch
 
 
@@ -173,7 +175,8 @@ def history(state_dir: Path | None, as_json: bool, as_csv: bool, export: int | N
     elif as_json:
         for past in store.stream(report):
             names = {seat: who.name for seat, who in past.players.items()}
-            click.echo(json.dumps({"round": past.number, **past.result, "names": names}))
+            struck = {"struck": True} if past.struck else {}
+            click.echo(json.dumps({"round": past.number, **past.result, "names": names, **struck}))
     elif as_csv:
         from tenzi_pi.storage.spreadsheets import write_sheet
 

@@ -9,12 +9,14 @@ from msgspec.structs import replace
 
 from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.config.schema import Config
-from tenzi_pi.disk import Versioned, keep_copy, read_versioned, write_versioned
+from tenzi_pi.disk import keep_copy
 from tenzi_pi.errors import BoxError
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import modes
-from tenzi_pi.table.settings import WIRED_SEATS, Settings
+from tenzi_pi.party.people import WIRED_SEATS
+from tenzi_pi.table.settings import Settings
 from tenzi_pi.text import printable
+from tenzi_pi.versioned import Versioned, read_versioned, write_versioned
 
 log = logging.getLogger(__name__)
 

@@ -13,7 +13,7 @@ from tenzi_pi.config import reader
 from tenzi_pi.config.reader import show
 from tenzi_pi.disk import read_limited
 from tenzi_pi.errors import InputError
-from tenzi_pi.table.settings import MAX_PEOPLE
+from tenzi_pi.party.people import MAX_PEOPLE
 from tenzi_pi.text import MAX_NAME, is_joiner
 
 MAX_BYTES = 256 * 1024

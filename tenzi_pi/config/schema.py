@@ -24,7 +24,8 @@ from tenzi_pi.config.panels import (
 from tenzi_pi.config.rules import read_rules, require, rules_table
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.challenge import Challenge
-from tenzi_pi.table.settings import COLOURS, WIRED_SEATS, BotCount, Settings, Speed
+from tenzi_pi.party.people import WIRED_SEATS
+from tenzi_pi.table.settings import COLOURS, BotCount, Settings, Speed
 
 MAX_BYTES = 256 * 1024
 RPI_GPIO_DEAD_HEAT_US = 2000

@@ -157,3 +157,8 @@ def _twists_in(plan: Plan) -> Sequence[Twist]:
 
 def title_of(rules: Rules) -> str:
     return "+".join(twist.entitle(rules) for twist in twists_of(rules))
+
+
+def team_twist(rules: Rules) -> Twist | None:
+    """The twist that puts players in teams, if the rules have one."""
+    return next((twist for twist in twists_of(rules) if Claim.TEAMS in twist.claims), None)

@@ -6,8 +6,8 @@ if __name__ == "__main__":
     try:
         from tenzi_pi.inputs import kernel_pins  # noqa: F401
         from tenzi_pi.outputs.panels import oled  # noqa: F401
-        from tenzi_pi.table.view import Card
         from tenzi_pi.ui.screens.render import render
+        from tenzi_pi.ui.view import Card
 
         render(Card(title="Tenzi"))
     except (ImportError, OSError) as error:

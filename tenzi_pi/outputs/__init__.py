@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Protocol
 
 from tenzi_pi.table.phase import Phase
-from tenzi_pi.table.view import Look
+from tenzi_pi.ui.view import Look
 
 
 class Output(Protocol):

@@ -9,7 +9,7 @@ from gpiozero import LED
 from tenzi_pi.config.schema import Config
 from tenzi_pi.errors import BoxError
 from tenzi_pi.table.phase import Phase
-from tenzi_pi.table.view import Look
+from tenzi_pi.ui.view import Look
 
 log = logging.getLogger(__name__)
 

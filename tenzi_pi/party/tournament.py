@@ -1,160 +1,167 @@
-"""Heats for everybody, then a final for the best. People are known here only by number."""
+"""Heats for everybody, then a final for the best. A tournament holds the draw, and no results."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from math import ceil
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tenzi_pi.game.dice import shuffled
-from tenzi_pi.party.standings import Tally
+from tenzi_pi.party.draw import draw_heats
+from tenzi_pi.party.results import RoundResult, Who
+from tenzi_pi.party.standings import Standing, standings_of
 
-Stage = Literal["heat", "play-off", "final"]
+HeatStage = Literal["heat", "play-off", "final"]
 
+MAX_HEATS_EACH = 9
+MAX_PLAY_OFFS = 10  # for one person. A tie that outlasts them is settled by lot
 _UNPLACED = 99
-_EFFORT = 6000  # tries at a draw, times the square of the number of people
 
 
 def usual_heats(people: int, at_once: int) -> int:
-    """An odd number of people can play in pairs only an even number of times."""
+    """How many heats each gets. In pairs, an odd number of people need an even number."""
     return 4 if at_once == 2 and people % 2 else 3
 
 
-class Heat(Struct):
+class Heat(Struct, frozen=True):
+    """One round of a tournament. Once it is `called`, it is never drawn again."""
+
     number: int  # never used twice in a party
-    stage: Stage
+    stage: HeatStage
     people: tuple[int, ...]
-    places: dict[int, int] | None = None  # by person, once it has been played
-    again: bool = False
+    called: bool = False
 
 
-class Tournament(Struct, kw_only=True):
+class Tournament(Struct, frozen=True, kw_only=True):
+    """The draw. Play-offs and the final follow the heats, and are drawn when they are due."""
+
     at_once: int
     heats_each: int
     seed: int
-    drawn: int = 0
+    drawn: int = 0  # the highest number that a heat has had
     entrants: tuple[int, ...] = ()
-    heats: list[Heat] = []  # those that have been played come first
+    heats: tuple[Heat, ...] = ()
+    ended_after: int | None = None  # the number of the last round before the host ended it
 
-    @property
-    def to_play(self) -> list[Heat]:
-        return [heat for heat in self.heats if heat.places is None]
+    def with_heats(self, stage: HeatStage, groups: Iterable[Sequence[int]]) -> "Tournament":
+        new = [Heat(n, stage, tuple(people)) for n, people in enumerate(groups, self.drawn + 1)]
+        return replace(self, heats=(*self.heats, *new), drawn=self.drawn + len(new))
+
+
+class Progress:
+    """A tournament seen with the results of its heats: who leads, and what is still to play."""
+
+    def __init__(self, tournament: Tournament, results: Mapping[int, RoundResult]) -> None:
+        self.tournament, self.results = tournament, results
+        self.played = [heat for heat in tournament.heats if heat.number in results]
+        self.final = next((results[h.number] for h in self.played if h.stage == "final"), None)
+        self.is_on = tournament.ended_after is None and not self.final
+        unplayed = (heat for heat in tournament.heats if heat.number not in results)
+        self.to_play = [heat for heat in unplayed if heat.people] if self.is_on else []
+
+    @cached_property
+    def ranking(self) -> list[Standing[int]]:
+        """The entrants, best first: by the final, then by the heats, then by play-offs."""
+        entrants = self.tournament.entrants
+        rows = standings_of((p, n) for p in entrants for n in [None, *self.places_of(p, "heat")])
+
+        def score(row: Standing[int]) -> tuple[list[int], int, list[int]]:
+            final = [place or _UNPLACED for place in self.places_of(row.who, "final")]
+            play_offs = [place or _UNPLACED for place in self.places_of(row.who, "play-off")]
+            return final or [_UNPLACED + 1], row.rank, play_offs
+
+        order = sorted(map(score, rows))
+        ranked = (row._replace(rank=order.index(score(row)) + 1) for row in rows)
+        return sorted(ranked, key=lambda row: (row.rank, row.who))
 
     @property
     def champions(self) -> list[int]:
-        final = (heat.places or {} for heat in self.heats if heat.stage == "final")
-        return [person for person, place in next(final, {}).items() if place == 1]
+        """The best of those who were still there when the final ended."""
+        return [row.who for row in self.ranking if row.rank == 1] if self.final else []
 
-    def arrange(self, present: Sequence[int]) -> None:
-        """Draw whatever is still to be played, for those who are here."""
-        if self.champions:
-            return
-        if tuple(present) != self.entrants:
-            self.entrants = tuple(present)
-            self._redraw()
-        if self.entrants and not self.to_play:
-            self.heats += self._deciders()
-
-    def play_again(self, heat: Heat) -> None:
-        """Whatever was decided by its result is undone too."""
-        earlier = self.heats[: self.heats.index(heat)]
-        stays = [h for h in self.heats if h is not heat and (h.stage == "heat" or h in earlier)]
-        if heat.stage == "play-off":  # the others of its wave share nobody with it
-            later = (h for h in self.heats if h.stage == "play-off" and h not in (*stays, heat))
-            stays += [h for h in later if not set(h.people) & set(heat.people)]
-        elif heat.stage == "heat":
-            stays = [h for h in stays if h.stage == "heat"]
-        heat.places, heat.again = None, True
-        self.heats = sorted([heat, *stays], key=lambda one: one.places is None)
-        self._redraw()
+    def places_of(self, person: int, stage: HeatStage) -> list[int | None]:
+        return self._places.get((person, stage), [])
 
     def bots_in(self, heat: Heat) -> int:
-        """A latecomer's last heats would otherwise be walkovers."""
-        usual = max(len(one.people) for one in self.heats if one.stage == heat.stage)
+        """How many bots make up a heat's numbers. A latecomer's would otherwise be walkovers."""
+        usual = max(len(one.people) for one in self.tournament.heats if one.stage == heat.stage)
         return max(0, max(2, usual - 1) - len(heat.people))
 
-    def ranking(self) -> list[tuple[int, int]]:
-        """Each entrant's rank and number, best first: by the final, the heats, then play-offs."""
-        tally: Tally[int] = Tally()
-        for person in self.entrants:
-            for place in [None, *self.places_of(person, "heat")]:
-                tally.add(person, place)
-        scores = {
-            person: (
-                self._order(person, "final") or [_UNPLACED + 1],
-                rank,
-                self._order(person, "play-off"),
-            )
-            for rank, person, _ in tally.standings()
-        }
-        order = sorted(scores.values())
-        return sorted((order.index(score) + 1, person) for person, score in scores.items())
+    def decided_by(self, heat: Heat) -> list[Heat]:
+        """The play-offs and the final whose players were chosen by this heat's result."""
+        heats, people = self.tournament.heats, set(heat.people)
+        decided = []
+        for later in heats[heats.index(heat) + 1 :]:
+            follows = heat.stage == "heat" or later.stage == "final" or people & set(later.people)
+            if later.stage != "heat" and follows:
+                decided.append(later)
+                people |= set(later.people)
+        return decided
 
-    def places_of(self, person: int, stage: Stage) -> list[int | None]:
-        return [
-            heat.places.get(person)
-            for heat in self.heats
-            if heat.stage == stage and heat.places is not None and person in heat.people
+    def arranged(self, present: Sequence[int], playing: Collection[Who]) -> Tournament:
+        """The draw for those who are here now, with its next heat called."""
+        if not self.is_on:
+            return self.tournament
+        tournament = self._without_leavers({*present, *playing})
+        if any(heat.stage != "heat" for heat in tournament.heats):  # too late for a newcomer
+            known = {person for heat in tournament.heats for person in heat.people}
+            tournament = replace(tournament, entrants=tuple(p for p in present if p in known))
+        else:
+            tournament = _with_owed_heats(replace(tournament, entrants=tuple(present)))
+        progress = Progress(tournament, self.results)
+        if tournament.entrants and not progress.to_play:
+            progress = Progress(progress._with_deciders(), self.results)
+        up, heats = progress.to_play[:1], progress.tournament.heats
+        called = (replace(heat, called=True) if heat in up else heat for heat in heats)
+        return replace(progress.tournament, heats=tuple(called))
+
+    @cached_property
+    def _places(self) -> dict[tuple[int, HeatStage], list[int | None]]:
+        places: dict[tuple[int, HeatStage], list[int | None]] = {}
+        for heat in self.played:
+            taken = self.results[heat.number].places
+            for person in heat.people:
+                places.setdefault((person, heat.stage), []).append(taken.get(person))
+        return places
+
+    def _without_leavers(self, here: Collection[Who]) -> Tournament:
+        """The draw with leavers taken out of the heats that will not be drawn again."""
+        heats = [
+            replace(heat, people=tuple(person for person in heat.people if person in here))
+            if heat.number not in self.results and (heat.called or heat.stage != "heat")
+            else heat
+            for heat in self.tournament.heats
         ]
+        # An emptied heat stays in the list, so that no other is renumbered.
+        kept = (heat for heat in heats if heat.people or heat.stage == "heat")
+        return replace(self.tournament, heats=tuple(kept))
 
-    def _order(self, person: int, stage: Stage) -> list[int]:
-        return [place or _UNPLACED for place in self.places_of(person, stage)]
-
-    def _redraw(self) -> None:
-        for heat in self.to_play:
-            heat.people = tuple(person for person in heat.people if person in self.entrants)
-        self.heats = [
-            heat
-            for heat in self.heats
-            if heat.places is not None or (heat.people and (heat.again or heat.stage == "play-off"))
-        ]
-        heats = [heat for heat in self.heats if heat.stage == "heat"]
-        tries = range(1 + _EFFORT // max(16, len(self.entrants)) ** 2)
-        draws = (list(self._draw([heat.people for heat in heats], attempt)) for attempt in tries)
-        if best := min(draws, key=lambda draw: sum(n * n for n in _meetings(draw).values())):
-            self.heats = heats + [self._new("heat", people) for people in best]
-
-    def _draw(self, before: list[tuple[int, ...]], attempt: int) -> Iterator[tuple[int, ...]]:
-        """Those with most heats still to play go first, and then those who have met least."""
-        had, met = Counter(person for heat in before for person in heat), _meetings(before)
-        owed = {person: self.heats_each - had[person] for person in self.entrants}
-        last = before[-1] if before else ()
-        count = max([ceil(sum(owed.values()) / self.at_once), *owed.values()])
-        for index, size in enumerate(_even_parts(sum(owed.values()), count)):
-            free = list(shuffled(self.seed + attempt, f"heat{index}", self.entrants))
-            heat: list[int] = []
-            for _ in range(size):
-                most = max(owed[person] for person in free)
-                due = (person for person in free if owed[person] == most)
-                heat.append(min(due, key=lambda p: (sum(met[p, q] for q in heat), p in last)))
-                free.remove(heat[-1])
-                owed[heat[-1]] -= 1
-            last = tuple(heat)
-            met.update(_meetings([last]))
-            yield last
-
-    def _deciders(self) -> list[Heat]:
-        """The final, unless a tie for its last seat must be played off first."""
-        ranking, count = self.ranking(), len(self.entrants)
-        seats = self.at_once if count > self.at_once else max(2, ceil(count / 2))
-        if count <= seats or ranking[seats - 1][0] != ranking[seats][0]:
-            return [self._new("final", [person for _, person in ranking[:seats]])]
-        tied = [person for rank, person in ranking if rank == ranking[seats][0]]
-        tied = list(shuffled(self.seed, f"play-off{self.drawn}", tied))
-        count = ceil(len(tied) / self.at_once)
-        return [self._new("play-off", tied[index::count]) for index in range(count)]
-
-    def _new(self, stage: Stage, people: Sequence[int]) -> Heat:
-        self.drawn += 1
-        return Heat(self.drawn, stage, tuple(people))
+    def _with_deciders(self) -> Tournament:
+        """The draw with the final, unless a tie for its last seat must be played off first."""
+        tournament, ranking = self.tournament, self.ranking
+        at_once, count = tournament.at_once, len(ranking)
+        seats = at_once if count > at_once else max(2, ceil(count / 2))
+        if count <= seats or ranking[seats - 1].rank != ranking[seats].rank:
+            return tournament.with_heats("final", [[row.who for row in ranking[:seats]]])
+        tied = [row.who for row in ranking if row.rank == ranking[seats].rank]
+        tied = list(shuffled(tournament.seed, f"play-off{tournament.drawn}", tied))
+        if len(self.places_of(tied[0], "play-off")) >= MAX_PLAY_OFFS:
+            ahead = [row.who for row in ranking if row.rank < ranking[seats].rank]
+            return tournament.with_heats("final", [[*ahead, *tied][:seats]])
+        count = ceil(len(tied) / at_once)
+        return tournament.with_heats("play-off", [tied[index::count] for index in range(count)])
 
 
-def _meetings(heats: Sequence[Sequence[int]]) -> Counter[tuple[int, int]]:
-    pairs = (pair for heat in heats for pair in combinations(heat, 2))
-    return Counter(either for one, other in pairs for either in ((one, other), (other, one)))
-
-
-def _even_parts(total: int, count: int) -> list[int]:
-    return [(total + index) // count for index in reversed(range(count))]
+def _with_owed_heats(tournament: Tournament) -> Tournament:
+    """The draw in which every entrant has all their heats. Only uncalled heats are drawn again."""
+    called = tuple(heat for heat in tournament.heats if heat.called)
+    had = Counter(person for heat in called for person in heat.people)
+    owed = {person: tournament.heats_each - had[person] for person in tournament.entrants}
+    drawn = (person for heat in tournament.heats if not heat.called for person in heat.people)
+    if Counter(drawn) == Counter(owed):
+        return tournament
+    groups = draw_heats(owed, [h.people for h in called], tournament.at_once, tournament.seed)
+    return replace(tournament, heats=called).with_heats("heat", groups)

@@ -2,25 +2,32 @@
 
 from collections.abc import Callable, Iterable, Sequence
 
+from msgspec.structs import replace
+
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.config.schema import Config
+from tenzi_pi.errors import InputError
 from tenzi_pi.game.press import QUIET
 from tenzi_pi.inputs import Input
+from tenzi_pi.message import Refusal
 from tenzi_pi.outputs import Output
-from tenzi_pi.table.events import Event
-from tenzi_pi.table.party import Party
+from tenzi_pi.party.commands import Command
+from tenzi_pi.table.events import Event, PartyChanged, RoundOver
 from tenzi_pi.table.settings import COLOURS, Settings
 from tenzi_pi.table.state import Seat, TableState
 from tenzi_pi.table.table import Table
-from tenzi_pi.table.view import Look
+from tenzi_pi.ui.presenter import Presenter
+from tenzi_pi.ui.view import Look
+from tenzi_pi.ui.words import worded
 from tenzi_pi.units import NEVER
 
 
 class Daemon:
-    """Outputs, listeners and watchers run on the game loop, so they must only hand work on.
+    """The table, joined to its inputs and to whatever shows or hears it.
 
-    One that raises is logged, and harms no other. With no outputs, no view is made.
+    Outputs, listeners and watchers run on the game loop, so they must only hand work on. One that
+    raises is logged, and harms no other. With no outputs, no view is made.
     """
 
     def __init__(
@@ -45,6 +52,7 @@ class Daemon:
         }
         deck = deck_with(config.challenges)
         self.table = Table(TableState(seats, settings, new_seed, config.box.menu, deck), now)
+        self.presenter = Presenter(self.table)
         self.inputs, self.outputs = list(inputs), list(outputs)
         self.listeners: list[Callable[[Event], None]] = []
         # Each is called after every step, and may return when it wants another.
@@ -52,6 +60,7 @@ class Daemon:
         self.looks: dict[int, Look] = {}
         self._shows_guests = config.box.tv
         self._bugs = BugLog()
+        self._announced = self.table.state.party
 
     def step(self, now: int) -> int:
         """Catch up with `now`. Returns when to step next."""
@@ -68,7 +77,7 @@ class Daemon:
         wake = table.advance(now, settled, reported)
         if wake <= now:  # waiting for an input to give the rest
             wake = now + QUIET
-        if table.state.outbox:
+        if table.state.outbox or table.state.party is not self._announced:
             self._announce()
         if self.outputs:
             wake = min(wake, self._show(now))
@@ -76,14 +85,16 @@ class Daemon:
             wake = min(wake, self._call(self.watchers, table, now))
         return min(wake, read_again_at)
 
-    def resume(self, party: Party, now: int) -> None:
-        """Go on from what history has kept."""
-        self.table.state.resume(party)
-        self.table.rearrange(now)
+    def command(self, command: Command, now: int) -> None:
+        """Have the table carry out a command. A refusal is raised as an InputError, in words."""
+        try:
+            self.table.command(command, now)
+        except Refusal as refusal:
+            raise InputError(worded(refusal.message)) from None
 
     def stop(self, now: int) -> None:
-        """Before closing: a round that has a winner ends as it stands, and is told of."""
-        self.table.stop(now)
+        """End a round that has a winner as it stands, and announce it, before closing."""
+        self.table.stop(now, "cut off")
         self._announce()
 
     def close(self) -> None:
@@ -93,15 +104,25 @@ class Daemon:
             source.close()
 
     def _announce(self) -> None:
-        events, self.table.state.outbox = self.table.state.outbox, []
+        state = self.table.state
+        events, state.outbox = state.outbox, []
+        if state.party is not self._announced:
+            self._announced = state.party
+            events.append(PartyChanged(state.party))
         for event in events:
+            if isinstance(event, RoundOver):
+                event = replace(event, verdict=worded(event.verdict))
             self._call(self.listeners, event)
 
     def _show(self, now: int) -> int:
         phase, state = self.table.phase, self.table.state
-        seats = [*state.seats, *sorted(state.guests)] if self._shows_guests else state.seats
+        seats = [*state.seats]
+        if self._shows_guests:  # a phone that drops out of a round keeps its place on the screen
+            people = (seat for seat, who in state.party.playing.items() if isinstance(who, int))
+            seats += sorted({*state.party.phones, *people} - state.seats.keys())
         try:
-            self.looks = {seat: phase.look(seat, now) for seat in seats}
+            look = self.presenter.display.look
+            self.looks = {seat: look(seat, now) for seat in seats}
         except Exception as error:
             self._bugs.note("Wording a screen", error)
             return NEVER

@@ -2,8 +2,6 @@
 
 import socket
 from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.errors import BoxError
@@ -12,7 +10,7 @@ from tenzi_pi.runtime.paths import LOCK, default_state_dir
 
 
 def lock() -> socket.socket:
-    """Keeps a second daemon out of a box that holds no pins. The kernel frees it at exit."""
+    """Take the lock that keeps a second daemon off a box with no pins. It is freed at exit."""
     holder = socket.socket(socket.AF_UNIX)
     try:
         holder.bind(f"\0{LOCK}")
@@ -23,13 +21,12 @@ def lock() -> socket.socket:
     return holder
 
 
-def fit_usb(box: LiveBox, state_dir: Path | None) -> None:
-    """With no `state_dir`, it uses the buttons that the installed box has learned."""
+def fit_usb(box: LiveBox) -> None:
+    """Add the USB seats. A box with no state folder uses what the installed one has learned."""
     from concurrent.futures import ThreadPoolExecutor
 
     from tenzi_pi.inputs.usb.evdev import KernelPorts
-    from tenzi_pi.inputs.usb.learned import load_learned, save_learned
-    from tenzi_pi.runtime.usb import UsbSeats
+    from tenzi_pi.inputs.usb.learned import load_learned
 
     worker, bugs = box.parts.enter_context(ThreadPoolExecutor(1, "usb")), BugLog()
 
@@ -39,23 +36,15 @@ def fit_usb(box: LiveBox, state_dir: Path | None) -> None:
         except Exception as error:
             bugs.note("Tending the USB devices", error)
 
-    seats = UsbSeats(
-        box.daemon.table,
-        box.config.usb_seats,
-        KernelPorts(),
-        load_learned(state_dir or default_state_dir(writing=False)),
-        partial(save_learned, state_dir) if state_dir else None,
-        lambda job: worker.submit(run, job),
-        box.loop.wake,
-    )
-    box.daemon.inputs.append(seats)
-    box.daemon.outputs.append(seats)
+    learned = load_learned(box.state_dir or default_state_dir(writing=False))
+    usb = (KernelPorts(), learned, lambda job: worker.submit(run, job), box.loop.wake)
+    box.fit_usb(*usb, learns=bool(box.state_dir))
 
 
 def fit_television(box: LiveBox) -> None:
     from tenzi_pi.outputs.tv.framebuffer import Framebuffer
     from tenzi_pi.outputs.tv.television import Painter, Television
 
-    television = Television(box.daemon.table.state.colour, Framebuffer)
+    television = Television(box.state.colour, Framebuffer)
     box.daemon.outputs.append(television)
     box.parts.callback(Painter(television).close)

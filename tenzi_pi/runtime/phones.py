@@ -9,12 +9,14 @@ from tenzi_pi.game.press import Press
 from tenzi_pi.game.rules import Level
 from tenzi_pi.inputs import Reading
 from tenzi_pi.inputs.browser import BrowserSeat
+from tenzi_pi.party.seating import ConnectPhone, DisconnectPhones
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.state import TOUCH_RESOLUTION
 from tenzi_pi.table.table import Table
-from tenzi_pi.table.view import Frame
+from tenzi_pi.ui.view import TimedView
+from tenzi_pi.ui.words import say
 from tenzi_pi.units import MS, NEVER
 
 # In a round, phones never wake the loop. It comes for their presses this often.
@@ -23,7 +25,9 @@ REFRESH = 125 * MS  # of a screen whose own hand has not changed
 IDLE_REFRESH = 500 * MS
 
 
-class Screen(NamedTuple):
+class PhoneScreen(NamedTuple):
+    """All that one phone is to show."""
+
     seat: int
     name: str
     colour: str
@@ -32,20 +36,23 @@ class Screen(NamedTuple):
     in_round: bool
     heard: int
     rethrows: bool  # whether ROLL throws dice that are in the air
-    frames: list[Frame]
+    frames: list[TimedView]
 
 
 @dataclass
-class _Line:
+class _Connection:
+    """A phone, whose it is, and what it was last sent."""
+
+    person: int
     phone: BrowserSeat
-    show: Callable[[Screen | str], None]  # with words, it is the last call
-    screen: Screen | None = None
+    show: Callable[[PhoneScreen | str], None]  # with words, it is the last call
+    screen: PhoneScreen | None = None
     hand: Hand | None = None
     stale_at: int = 0
 
 
 class Phones:
-    """All of it runs on the game loop."""
+    """The phones that are connected. All of it runs on the game loop."""
 
     resolution = TOUCH_RESOLUTION
     files: Sequence[Any] = ()
@@ -53,7 +60,7 @@ class Phones:
 
     def __init__(self, daemon: Daemon) -> None:
         self._daemon, self._table = daemon, daemon.table
-        self._lines: dict[int, _Line] = {}
+        self._connections: dict[int, _Connection] = {}
         self._last_presses: list[Press] = []
         self._phase: Phase | None = None
         self._beats_at = 0
@@ -66,49 +73,56 @@ class Phones:
         return self._table.phase.in_round
 
     def connect(
-        self, phone: BrowserSeat, seat: int, show: Callable[[Screen | str], None], now: int
-    ) -> None:
-        if seat in self._lines:
-            self._hang_up(seat, "Your seat is now open on another page.", now)
-        state, phone.seat = self._table.state, seat
-        self._lines[seat] = _Line(phone, show)
-        if not (self._table.phase.in_round or state.party.heat):
-            state.joined.add(seat)
-        self._table.rearrange(now)
+        self,
+        phone: BrowserSeat,
+        hello: ConnectPhone,
+        show: Callable[[PhoneScreen | str], None],
+        now: int,
+    ) -> int:
+        """Seat a phone, and return its ticket. Raises InputError if it is refused."""
+        self._daemon.command(hello, now)
+        party = self._table.state.party
+        ticket = hello.ticket or party.tickets
+        seats = (pair for pair in party.phones.items() if party.people[pair[1]].ticket == ticket)
+        phone.seat, person = next(seats)
+        if before := self._connections.get(phone.seat):
+            why = "phone.moved" if before.person == person else "refusal.not_in_party"
+            self._hang_up(phone.seat, say(why), now)
+        self._connections[phone.seat] = _Connection(person, phone, show)
+        return ticket
 
-    def is_connected(self, phone: BrowserSeat) -> bool:
-        return phone.seat in self._lines and self._lines[phone.seat].phone is phone
+    def person_of(self, phone: BrowserSeat) -> int | None:
+        """Whose phone this is, while it is connected."""
+        line = self._connections.get(phone.seat)
+        return line.person if line and line.phone is phone else None
 
     def disconnect(self, phone: BrowserSeat, now: int) -> None:
-        if self.is_connected(phone):
+        if self.person_of(phone):
             self._hang_up(phone.seat, "", now)
-            if phone.seat in self._table.state.guests:
-                self._table.state.away.add(phone.seat)
-            self._table.rearrange(now, wakes=False)
+            self._daemon.command(DisconnectPhones(frozenset([phone.seat])), now)
 
     def read(self, now: int) -> Reading:
         presses, self._last_presses = self._last_presses, []
         if not self.keeps_time:  # between rounds, a press counts from when it arrives
-            presses += [p for line in self._lines.values() for p in line.phone.take(now)]
+            presses += [p for line in self._connections.values() for p in line.phone.take(now)]
             return Reading([press._replace(at=now) for press in presses], (), now, NEVER)
         if now >= self._beats_at:
-            presses += [p for line in self._lines.values() for p in line.phone.take(now)]
+            presses += [p for line in self._connections.values() for p in line.phone.take(now)]
         return Reading(presses, (), now, NEVER, self._reported)
 
     def close(self) -> None:
-        """Their seats are given back when they come again."""
-        state = self._table.state
+        """Free every phone's seat. Each gets it back when it comes again."""
         if self in self._daemon.inputs:
             self._daemon.inputs = [one for one in self._daemon.inputs if one is not self]
             self._daemon.watchers.remove(self._watch)
-        state.joined -= state.guests.keys()
-        state.guests, state.away, self._lines = {}, set(), {}
+        self._daemon.command(DisconnectPhones(frozenset(self._connections)), 0)
+        self._connections = {}
 
     def _reported(self, now: int) -> dict[int, int]:
-        return {seat: line.phone.complete_until(now) for seat, line in self._lines.items()}
+        return {seat: line.phone.complete_until(now) for seat, line in self._connections.items()}
 
     def _hang_up(self, seat: int, why: str, now: int) -> None:
-        line = self._lines.pop(seat)
+        line = self._connections.pop(seat)
         self._last_presses += line.phone.let_go(now)
         if why:
             line.show(why)
@@ -116,15 +130,15 @@ class Phones:
     def _watch(self, table: Table, now: int) -> int:
         phase, state = table.phase, table.state
         is_new, self._phase = phase is not self._phase, phase
-        if not self._lines:
+        if not self._connections:
             return NEVER
         if now < self._beats_at and not is_new:
             return self._beats_at
         self._beats_at = now + (BEAT if phase.in_round else REFRESH)
-        for seat in self._lines.keys() - state.guests.keys():
-            self._hang_up(seat, "You are no longer in this party.", now)
+        for seat in self._connections.keys() - state.party.phones.keys():
+            self._hang_up(seat, say("refusal.not_in_party"), now)
         hands = phase.round.hands if isinstance(phase, Playing) else {}
-        for seat, line in self._lines.items():
+        for seat, line in self._connections.items():
             is_behind = line.screen is None or line.screen.heard != line.phone.heard
             if is_new or is_behind or line.hand is not hands.get(seat) or now >= line.stale_at:
                 line.hand, line.stale_at = hands.get(seat), now + REFRESH
@@ -135,13 +149,12 @@ class Phones:
             return self._beats_at
         return NEVER if phase.brightness == "off" else now + IDLE_REFRESH
 
-    def _screen(self, seat: int, phone: BrowserSeat, now: int) -> Screen:
+    def _screen(self, seat: int, phone: BrowserSeat, now: int) -> PhoneScreen:
         phase, state = self._table.phase, self._table.state
-        person = state.person(seat)
-        assert person
+        person = state.party.people[state.party.phones[seat]]
         level = person.level or state.settings.rules.level_of(None)
         playing = phase.round.plan.levels if isinstance(phase, Playing) else {}
-        return Screen(
+        return PhoneScreen(
             seat,
             person.name,
             state.colour(seat),
@@ -150,5 +163,5 @@ class Phones:
             phase.in_round,
             phone.heard,
             playing.get(seat, "easy") != "easy",
-            phase.foresee(seat, now),
+            self._daemon.presenter.display.foresee(seat, now),
         )

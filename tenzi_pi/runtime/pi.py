@@ -20,12 +20,12 @@ from tenzi_pi.outputs.piezo import Piezo
 from tenzi_pi.outputs.sound import sounding
 from tenzi_pi.runtime import parts
 from tenzi_pi.runtime.live import LiveBox
-from tenzi_pi.table.view import Card
 from tenzi_pi.ui.screens.render import render
+from tenzi_pi.ui.view import Card
 
 
 def open_pi(config: Config, state_dir: Path | None) -> LiveBox:
-    """Holding the pins is also what keeps a second daemon out."""
+    """Open the box on real hardware. Holding the pins is also what keeps a second daemon out."""
     factory, held = (open_factory(config), None) if config.holds_pins else (None, parts.lock())
 
     def open_wire(bus: int) -> Wire:
@@ -40,18 +40,18 @@ def open_pi(config: Config, state_dir: Path | None) -> LiveBox:
     if held:
         box.parts.enter_context(held)
     if config.usb_seats:
-        parts.fit_usb(box, state_dir)
+        parts.fit_usb(box)
     if config.box.tv:
         parts.fit_television(box)
     if config.box.piezo is not None:
         piezo = Piezo(config.box.piezo)
         box.callback(piezo.close)
-        box.daemon.listeners.append(sounding(box.daemon.table.state, piezo.play))
+        box.daemon.listeners.append(sounding(box.state, piezo.play))
     return box
 
 
 def show_broken_config(error: BoxError) -> None:
-    """With no config to go by, look for panels wherever a standard build puts them."""
+    """Show a config's error on any panels that are where a standard build puts them."""
     with suppress(BoxError, ImportError, OSError):
         from tenzi_pi.inputs.kernel_pins import pins_are_ours
 

@@ -12,11 +12,15 @@ from tenzi_pi.table.lobby import Lobby
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.selftest import SelfTest
 from tenzi_pi.table.table import Table
-from tenzi_pi.table.view import Look
+from tenzi_pi.ui.learning import LearningDisplay
+from tenzi_pi.ui.presenter import DISPLAYS
+from tenzi_pi.ui.view import Look
+
+DISPLAYS[Learning] = LearningDisplay
 
 
 class UsbSeats:
-    """With no way to `save`, the self-test tries the buttons that it knows, and changes none."""
+    """The seats whose buttons are on USB. With no way to `save`, the self-test learns none."""
 
     resolution = UNKNOWN_INTERVAL  # each seat is then given its own device's
 
@@ -49,7 +53,7 @@ class UsbSeats:
         # A strange button, while a seat has none that work, is one that has moved or is new.
         wants_in = (buttons.stray or self._is_new) and isinstance(table.phase, Lobby)
         if wants_in and (lacking := buttons.lacking()):
-            table.enter(Learning(table.state, now, lacking, then=Lobby), now)
+            table.enter(Learning(table.state, now, lacking), now)
         self._is_new = False
         seats = table.state.seats
         for seat in self.seats:

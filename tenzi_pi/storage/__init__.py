@@ -1,1 +1,1 @@
-"""Past rounds: round files, and the history that keeps them."""
+"""What outlasts the power: history, the party, and round files."""

@@ -1,25 +1,17 @@
-"""Past rounds, in SQLite."""
+"""Past rounds, people and parties, in SQLite."""
 
-import json
-import logging
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
-from datetime import UTC, datetime
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from tenzi_pi.disk import locked
 from tenzi_pi.errors import BoxError, InputError
-from tenzi_pi.game.twist import title_of
-from tenzi_pi.storage import database, schema
-from tenzi_pi.storage.export import write_round
-from tenzi_pi.storage.rounds import PastRound, read_party, read_row
-from tenzi_pi.table.events import Progress, Recorded
-from tenzi_pi.table.party import Party
-
-log = logging.getLogger(__name__)
+from tenzi_pi.party.state import Party
+from tenzi_pi.storage import database, migrations
+from tenzi_pi.storage.parties import StoredParty, read_party, write_party
+from tenzi_pi.storage.rounds import Entry, PastRound, read_round, with_names
 
 FILE_NAME = "history.sqlite3"
 MAX_BYTES = 64 * 1024 * 1024
@@ -27,148 +19,134 @@ MAX_BYTES = 64 * 1024 * 1024
 _BATCH = 200
 _LAST = 2**63 - 1
 
-Entry = dict[str, Any]
 OnDamage = Callable[[int, ValueError], None]
 
 
-def to_entry(recorded: Recorded) -> Entry:
-    record = recorded.record
-    assert record.result
-    result = json.dumps(record.result.as_dict())
-    levels = record.plan().levels
-    players = {seat: {"bot": seat in record.bots, "level": levels[seat]} for seat in record.seats}
-    return {
-        "ended": _now(),
-        "round_of_match": recorded.round_of_match,
-        "match_length": record.rules.rounds_played,
-        "names": json.dumps(record.names),
-        "result": result,
-        "checksum": zlib.crc32(result.encode()),
-        "title": title_of(record.rules),
-        "players": json.dumps(players),
-        "cut_short": record.stopped_at is not None,
-        "party": recorded.party,
-        "heat": recorded.heat,
-        "stage": recorded.stage,
-        "text": zlib.compress(write_round(record).encode()),
-    }
-
-
 class History:
-    """Each call opens the file afresh, so any thread or process may use it."""
+    """The history in a state folder. Each call opens it afresh, so any thread or process may."""
 
     def __init__(self, state_dir: Path, max_bytes: int = MAX_BYTES) -> None:
         self.path = state_dir / FILE_NAME
         self._max_bytes = max_bytes
         self._ready = False
+        # Rounds by the party's numbers for them: the latest, and any whose number was taken.
+        self._stored_as: dict[int, int] = {}
 
-    def add(
-        self,
-        entries: Sequence[Entry],
-        replacing: int | None = None,
-        parties: Sequence[Progress] = (),
-    ) -> list[int]:
-        """Store all or none, the first of them in the place of a round. Returns their numbers."""
+    @property
+    def is_current(self) -> bool:
+        """Whether the file is there and in today's format, by a glance at its header."""
+        unreadable = suppress(sqlite3.Error, ValueError, BoxError)
+        with unreadable, closing(database.connect(self.path)) as db:
+            return database.version_of(db, self.path) == migrations.VERSION
+        return False
+
+    def add(self, entries: Sequence[Entry], parties: Sequence[StoredParty] = ()) -> list[int]:
+        """Store all or none, and return the rounds' numbers.
+
+        An entry may ask for a "number". It then replaces the last one that asked for the same.
+        """
         with self._explained():
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with locked(self.path.parent):
                 if self._ready and self.path.exists():
                     try:
-                        return self._add(entries, replacing, parties)
+                        return self._add(entries, parties)
                     except (sqlite3.Error, ValueError) as error:
                         if not database.is_damage(error):
                             raise
                 database.prepare(self.path)
                 self._ready = True
-                return self._add(entries, replacing, parties)
+                return self._add(entries, parties)
 
     def rounds(
         self, newest: int = -1, up_to: int = _LAST, on_damage: OnDamage | None = None
     ) -> list[PastRound]:
-        """Oldest first: all of them up to a number, or only the `newest` few of those."""
-        rows = self._read("WHERE number <= ? ORDER BY number DESC LIMIT ?", up_to, newest)
-        return list(_sound(rows[::-1], on_damage))
+        """The rounds up to a number, oldest first: all of them, or only the `newest` few."""
+        with self._reading() as db:
+            query = "SELECT * FROM rounds WHERE number <= ? ORDER BY number DESC LIMIT ?"
+            rows = db.execute(query, [up_to, newest]).fetchall()
+            return list(_sound(rows[::-1], _names(db), on_damage))
 
     def stream(self, on_damage: OnDamage) -> Iterator[PastRound]:
-        """All of them, a few at a time, so that a slow reader keeps nobody from writing."""
-        after = 0
-        while rows := self._read("WHERE number > ? ORDER BY number LIMIT ?", after, _BATCH):
-            yield from _sound(rows, on_damage)
-            after = rows[-1][0]
+        """Every round, a few at a time, so that a slow reader keeps nobody from writing."""
+        after, query = 0, "SELECT * FROM rounds WHERE number > ? ORDER BY number LIMIT ?"
+        with self._reading() as db:
+            while rows := db.execute(query, [after, _BATCH]).fetchall():
+                yield from _sound(rows, _names(db), on_damage)
+                after = rows[-1]["number"]
 
     def party(self) -> Party:
-        """The latest. One that cannot be read is left as it is, and another is begun."""
-        with self._reading() as (db, version):
-            latest = "SELECT id, state FROM parties ORDER BY id DESC LIMIT 1"
-            number, state = (version > 1 and db.execute(latest).fetchone()) or (1, "{}")
-        try:
-            return read_party(state)
-        except ValueError as error:
-            log.warning("%s: party %d is damaged (%s); a new one begins", self.path, number, error)
-            return Party(number=number + 1)
+        """The party that was on when the box last stopped."""
+        with self._reading() as db:
+            return read_party(db)
 
     def round_file(self, number: int) -> str:
-        first, last, found = 0, 0, None
-        with self._reading() as (db, version):
-            if version:
-                table = "round_file FROM rounds" if version == 1 else "text FROM round_files"
-                query = f"SELECT {table} WHERE rowid = ?"
-                found = db.execute(query, [min(max(number, 0), _LAST)]).fetchone()
-                first, last = db.execute("SELECT min(number), max(number) FROM rounds").fetchone()
+        wanted = [min(max(number, 0), _LAST)]
+        with self._reading() as db:
+            found = db.execute("SELECT text FROM round_files WHERE round = ?", wanted).fetchone()
+            rows = db.execute("SELECT * FROM rounds WHERE number = ?", wanted).fetchall()
+            first, last = db.execute("SELECT min(number), max(number) FROM rounds").fetchone()
+            past = next(_sound(rows, _names(db), None), None)
         if found:
             try:
-                return zlib.decompress(found[0]).decode()
+                text = zlib.decompress(found["text"]).decode()
             except (zlib.error, ValueError, TypeError) as error:
                 raise BoxError(f"{self.path}: round {number}'s presses are damaged") from error
-        if first and first <= number <= last and self._read("WHERE number = ?", number):
+            return with_names(text, {s: p.name for s, p in past.players.items()}) if past else text
+        if rows:
             raise InputError(f"{self.path} has only the result of round {number}, not its presses")
         held = f"it holds rounds {first} to {last}" if first else "it holds none yet"
         raise InputError(f"{self.path} has no round {number}; {held}")
 
-    def _add(
-        self, entries: Sequence[Entry], replacing: int | None, parties: Sequence[Progress]
-    ) -> list[int]:
+    def _add(self, entries: Sequence[Entry], parties: Sequence[StoredParty]) -> list[int]:
         if not (entries or parties):
             return []
+        stored_as, numbers = dict(self._stored_as), []
         with closing(database.connect(self.path)) as db:
             # A rollback journal, not WAL: those who may only read the folder can then read it.
             db.execute("PRAGMA synchronous = EXTRA")
-            db.execute("PRAGMA secure_delete = ON")  # or a rescue could find an outdated row
+            db.execute("PRAGMA secure_delete = ON")  # or a former name would linger in the file
             db.execute("BEGIN IMMEDIATE")
-            if database.version_of(db, self.path) != schema.VERSION:
+            if database.version_of(db, self.path) != migrations.VERSION:
                 raise ValueError("it has been replaced")
-            rows = ((one.party, _now(), one.state) for one in parties)
-            db.executemany("REPLACE INTO parties VALUES (?, ?, ?)", rows)
-            numbers = [_put(db, one, None if n else replacing) for n, one in enumerate(entries)]
-            if numbers:
-                self._make_room(db, numbers[-1])
-            db.execute("COMMIT")
-        if not numbers:
-            return []
-        with suppress(OSError):
-            database.last_number_file(self.path).write_text(str(max(numbers)))
+            for entry in entries:
+                wanted = entry.get("number", 0)
+                numbers.append(stored_as.get(wanted) or max(wanted, database.last_round(db) + 1))
+                _put(db, entry | {"number": numbers[-1]})
+                if wanted:
+                    stored_as = {n: to for n, to in stored_as.items() if n != to}
+                    stored_as[wanted] = numbers[-1]
+            for party in parties:
+                write_party(db, party, (stored_as.get(n, n) for n in party.struck))
+            newest = database.last_round(db)
+            self._make_room(db, newest)
+            db.commit()
+        self._stored_as = stored_as
+        database.note_saved(self.path, newest)
         return numbers
 
     def _make_room(self, db: sqlite3.Connection, newest: int) -> None:
-        """Old presses go before any result does."""
+        """Keep the file within its limit. Old presses go before any result does."""
+        used = "SELECT (page_count - freelist_count) * page_size"
+        used += " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
         for table in ("round_files", "rounds"):
             oldest = f"DELETE FROM {table} WHERE rowid = (SELECT min(rowid) FROM {table})"
-            while _bytes_used(db) > self._max_bytes:
+            while db.execute(used).fetchone()[0] > self._max_bytes:
                 if not db.execute(f"{oldest} AND rowid < ?", [newest]).rowcount:
                     break
 
-    def _read(self, clause: str, *parameters: int) -> list[schema.Row]:
-        with self._reading() as (db, version):
-            rows = db.execute(f"SELECT * FROM rounds {clause}", parameters) if version else ()
-            return [next(schema.upgraded(row), row) for row in rows]
-
     @contextmanager
-    def _reading(self) -> Iterator[tuple[sqlite3.Connection, int]]:
-        """An old file is read as it is, since its reader may not be allowed to migrate it."""
-        with self._explained():
-            db = database.connect(self.path) if self.path.exists() else sqlite3.connect(":memory:")
-            with closing(db):
-                yield db, database.version_of(db, self.path)
+    def _reading(self) -> Iterator[sqlite3.Connection]:
+        """The history in today's format. A reader may not write, so it migrates only a copy."""
+        with self._explained(), ExitStack() as opened:
+            exists = self.path.exists()
+            db = opened.enter_context(closing(database.connect(self.path if exists else None)))
+            if exists and database.version_of(db, self.path) != migrations.VERSION:
+                old, db = db, opened.enter_context(closing(database.connect(None)))
+                old.backup(db)
+            migrations.migrate(db)
+            db.row_factory = sqlite3.Row
+            yield db
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
@@ -181,32 +159,25 @@ class History:
             raise BoxError(f"{self.path}: {error}; {fix}") from error
 
 
-def _put(db: sqlite3.Connection, entry: Entry, number: int | None) -> int:
-    row = {key: value for key, value in entry.items() if key != "text"} | {"number": number}
-    if entry["heat"]:
-        db.execute("UPDATE rounds SET void = 1 WHERE party = :party AND heat = :heat", row)
-    marks = ", ".join(f":{key}" for key in row)
-    number = db.execute(f"REPLACE INTO rounds ({', '.join(row)}) VALUES ({marks})", row).lastrowid
-    assert number
-    db.execute("REPLACE INTO round_files VALUES (?, ?)", [number, entry["text"]])
-    return number
+def _put(db: sqlite3.Connection, entry: Entry) -> None:
+    columns = [key for key in entry if key != "text"]
+    marks = ", ".join(f":{key}" for key in columns)
+    db.execute(f"REPLACE INTO rounds ({', '.join(columns)}) VALUES ({marks})", entry)
+    db.execute("REPLACE INTO round_files VALUES (:number, :text)", entry)
 
 
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+def _names(db: sqlite3.Connection) -> dict[int, str]:
+    return {person: str(name) for person, name in db.execute("SELECT id, name FROM people")}
 
 
-def _sound(rows: Sequence[schema.Row], on_damage: OnDamage | None) -> Iterator[PastRound]:
+def _sound(
+    rows: Sequence[sqlite3.Row], names: dict[int, str], on_damage: OnDamage | None
+) -> Iterator[PastRound]:
     for row in rows:
         try:
-            past = read_row(row)
+            past = read_round(row, names)
         except ValueError as error:
             if on_damage:
-                on_damage(row[0], error)
+                on_damage(row["number"], error)
         else:
             yield past
-
-
-def _bytes_used(db: sqlite3.Connection) -> int:
-    query = "SELECT page_count - freelist_count FROM pragma_page_count, pragma_freelist_count"
-    return int(db.execute(query).fetchone()[0] * schema.PAGE_BYTES)

@@ -9,9 +9,11 @@ from pathlib import Path
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.config.choices import save_choices
 from tenzi_pi.errors import BoxError
-from tenzi_pi.storage.history import Entry, History, to_entry
-from tenzi_pi.table.events import Chosen, Event, Go, Progress, Recorded
-from tenzi_pi.table.party import Party
+from tenzi_pi.party.state import Party
+from tenzi_pi.storage.history import History
+from tenzi_pi.storage.parties import StoredParty
+from tenzi_pi.storage.rounds import Entry, to_entry
+from tenzi_pi.table.events import Chosen, Event, Go, PartyChanged, Recorded
 from tenzi_pi.table.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -20,7 +22,10 @@ MAX_UNSAVED = 500
 
 
 class Recorder:
-    """`hear` only takes note, and `save` writes. What cannot be written waits for the next."""
+    """A listener that stores what the table announces.
+
+    `hear` only takes note, and `save` writes. What cannot be written waits for the next `save`.
+    """
 
     def __init__(self, state_dir: Path, configured: Settings) -> None:
         self.history = History(state_dir)
@@ -28,51 +33,64 @@ class Recorder:
         self._state_dir, self._configured = state_dir, configured
         self._lock = threading.Lock()
         self._noted = threading.Event()
-        self._round = 0  # counts the Gos, so that a fuller record replaces one of the same round
-        self._unsaved: dict[int, Recorded | Entry] = {}
-        self._last_saved = (0, 0)  # that count, and the round's number in history
-        self._whole = -1  # the count of the last round to be saved to its end
+        self._unsaved: dict[int, Recorded | Entry] = {}  # by the party's number for the round
+        self._parties: dict[int, StoredParty] = {}
         self._chosen: Chosen | None = None
-        self._parties: dict[int, Progress] = {}
-        self._checked = self._failing = self._closing = self._more_to_come = False
+        self._last_party: StoredParty | None = None
+        self._finished: int | None = None  # the table's latest round, once it is over
+        self._whole = (0, 0)  # the last round to be saved to its end, and its number in history
+        self._knows_party = self._checked = self._failing = self._closing = False
         self._dropped = 0
 
+    def party(self) -> Party:
+        """The party that was on when the box last stopped.
+
+        If history cannot be read, rounds are stored by name alone, or a new party's ids could
+        overwrite those that it holds.
+        """
+        with suppress(BoxError):
+            if self.history.is_current:
+                party, self._knows_party = self.history.party(), True
+                return party
+        self.save()  # which makes, migrates or rescues the file, or else says what is wrong
+        with suppress(BoxError):
+            party, self._knows_party = self.history.party(), True
+            return party
+        return Party()
+
     def hear(self, event: Event) -> None:
-        if isinstance(event, Go):
-            self._round += 1
-        elif isinstance(event, Chosen):
-            with self._lock:
+        with self._lock:
+            if isinstance(event, Go):
+                self._finished = None
+            elif isinstance(event, Chosen):
                 self._chosen = event
-            self._noted.set()
-        elif isinstance(event, Progress):
-            with self._lock:
-                self._parties[event.party] = event
-            self._noted.set()
-        elif isinstance(event, Recorded) and not event.abandoned:
-            with self._lock:
-                if event.progress:
-                    self._parties[event.progress.party] = event.progress
-                self._unsaved[self._round], self._more_to_come = event, not event.final
+                self._noted.set()
+            elif isinstance(event, Recorded) and event.result:
+                self._unsaved[event.result.number] = event
+                self._finished = event.result.number if event.final else None
                 if len(self._unsaved) > MAX_UNSAVED:
                     del self._unsaved[min(self._unsaved)]
                     self._dropped += 1
-            self._noted.set()
+                self._noted.set()
+            if isinstance(event, Recorded | PartyChanged) and self._knows_party:
+                party = StoredParty.of(event.party)
+                if party != self._last_party:
+                    self._parties[party.number] = self._last_party = party
+                    self._noted.set()
 
-    def party(self) -> Party:
-        """The one that was on when the box last stopped."""
-        with suppress(BoxError):
-            return self.history.party()
-        self.save()  # which rescues what it can, or says what is wrong
-        with suppress(BoxError):
-            return self.history.party()
-        return Party()
+    def hear_and_save(self, event: Event) -> None:
+        """Do both at once, for a box that has no threads."""
+        self.hear(event)
+        if self._noted.is_set():
+            self.save()
 
     @property
     def saved_as(self) -> int | None:
         """The number in history of the table's latest round, once all of it is there."""
-        return self._last_saved[1] if self._whole == self._round else None
+        return self._whole[1] if self._whole[0] == self._finished else None
 
     def save(self) -> None:
+        self._noted.clear()
         failures = []
         for write in (self._write_rounds, self._write_choices):
             try:
@@ -103,7 +121,6 @@ class Recorder:
     def _keep_saving(self) -> None:
         bugs = BugLog()
         while True:
-            self._noted.clear()
             last_time = self._closing
             try:
                 self.save()
@@ -111,33 +128,31 @@ class Recorder:
                 bugs.note("Saving", error)
             if last_time:
                 return
-            self._noted.wait()
+            if not self._closing:
+                self._noted.wait()
 
     def _write_rounds(self) -> None:
         with self._lock:
-            batch, more_to_come = dict(self._unsaved), self._more_to_come
+            batch, finished = dict(self._unsaved), self._finished
             parties = list(self._parties.values())
         if self._checked and not (batch or parties):
             return
         entries = {
-            n: to_entry(one) if isinstance(one, Recorded) else one for n, one in batch.items()
+            number: to_entry(one, self._knows_party) if isinstance(one, Recorded) else one
+            for number, one in batch.items()
         }
         with self._lock:  # an entry is smaller to wait as, and keeps its date
-            waiting = {n: entries[n] for n in batch if self._unsaved.get(n) is batch[n]}
-            self._unsaved |= waiting
-        count, number = self._last_saved
-        replacing = number if count in entries else None
-        numbers = self.history.add(list(entries.values()), replacing, parties)
+            self._unsaved |= {n: entries[n] for n in batch if self._unsaved.get(n) is batch[n]}
+        numbers = self.history.add([one | {"number": n} for n, one in entries.items()], parties)
         self._checked = True
         with self._lock:
-            for count in entries:
-                if self._unsaved.get(count) is entries[count]:
-                    del self._unsaved[count]
+            self._unsaved = {
+                n: one for n, one in self._unsaved.items() if one is not entries.get(n)
+            }
             self._parties = {n: one for n, one in self._parties.items() if one not in parties}
-        if numbers:
-            self._last_saved = (max(entries), numbers[-1])
-            self._whole = -1 if more_to_come else max(entries)
-        if not more_to_come and (batch or not parties):
+        if finished in entries:
+            self._whole = (finished, numbers[-1])
+        if finished or not batch:
             for callback in self.on_saved:
                 callback()
 

@@ -20,7 +20,7 @@ from tenzi_pi.game.press import Press
 from tenzi_pi.game.record import Record, Straggler
 from tenzi_pi.game.result import Result, SeatResult
 from tenzi_pi.game.twist import TWISTS
-from tenzi_pi.table.settings import MAX_SEATS
+from tenzi_pi.party.people import MAX_SEATS
 from tenzi_pi.units import MS, SECOND, from_seconds
 
 MAX_BYTES = 8 * 1024 * 1024

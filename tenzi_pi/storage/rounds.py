@@ -1,88 +1,163 @@
-"""A stored round as lists show it, and the standings of several."""
+"""A round as a row of history, and back again."""
 
 import json
+import re
+import sqlite3
 import zlib
-from collections.abc import Iterable
-from datetime import datetime
+from collections.abc import Iterable, Mapping
+from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import msgspec
 
 from tenzi_pi.game.result import Result, SeatResult
-from tenzi_pi.party.standings import Match, Standing, Tally
-from tenzi_pi.storage.schema import Row
-from tenzi_pi.table.party import Party
+from tenzi_pi.game.rules import Level, Rules
+from tenzi_pi.game.twist import title_of
+from tenzi_pi.party.results import Label, Placing, RoundResult
+from tenzi_pi.party.standings import Standing, standings_of
+from tenzi_pi.storage.export import write_round
+from tenzi_pi.table.events import Recorded
+
+Entry = dict[str, Any]  # the columns of `rounds`, and the round file as "text"
+
+RECENT = 50  # the rounds that a scoreboard lists, and ranks by when there is no party
+
+_NAMES = re.compile(r"(?m)^\[names\]\n(.+\n)*")
+_DAMAGE = (msgspec.DecodeError, KeyError, TypeError, AttributeError, OverflowError)
 
 
-class Who(NamedTuple):
-    """History goes by name, but a bot is never the person who shares its name."""
+class StoredPlayer(msgspec.Struct, omit_defaults=True):
+    """Who played a seat: a person by their id, or else a bot or a seat by its name."""
 
-    name: str
-    bot: bool
-
-
-class _Player(msgspec.Struct):
+    person: int | None = None
+    name: str = ""
     bot: bool = False
+    level: Level | None = None
+    team: int | None = None  # its lowest seat
 
 
 class PastRound(NamedTuple):
+    """A stored round as lists show it, with people under the names that they have now."""
+
     number: int
     ended: datetime
     round_of_match: int
     match_length: int
     title: str
     cut_short: bool
-    players: dict[int, Who]
+    players: dict[int, Label]
     seats: tuple[SeatResult, ...]
     result: dict[str, Any]  # as `--json` prints it
     party: int | None
     stage: str | None
-    void: bool  # it was a heat that has been played again
+    struck: bool
 
 
-def read_row(row: Row) -> PastRound:
-    """Raises ValueError if it is damaged."""
-    number, ended, nth, length, names, result, checksum, title, players, cut_short = row[:10]
+def to_entry(recorded: Recorded, for_party: bool = False) -> Entry:
+    """A round's row. Unless it is `for_party`, it goes by names and belongs to no party."""
+    record, counted = recorded.record, recorded.result
+    assert record.result and counted
+    result, levels, players = json.dumps(record.result.as_dict()), record.plan().levels, {}
+    for one in counted.placings:
+        person = one.who if for_party and isinstance(one.who, int) else None
+        name, is_bot = "" if person else record.names[one.seat], one.seat in record.bots
+        team = one.team if one.team != one.seat else None
+        players[one.seat] = StoredPlayer(person, name, is_bot, levels[one.seat], team)
+    links = ("party", "match", "heat")
+    return {link: getattr(counted, link) if for_party else None for link in links} | {
+        "ended": now(),
+        "round_of_match": recorded.round_of_match,
+        "match_length": counted.match_length,
+        "result": result,
+        "checksum": zlib.crc32(result.encode()),
+        "players": msgspec.json.encode(players).decode(),
+        "rules": msgspec.json.encode(_changed_rules(record.rules)).decode(),
+        "cut_short": record.stopped_at is not None,
+        "stage": recorded.stage,
+        "struck": counted.struck,
+        "text": zlib.compress(with_names(write_round(record), {}).encode()),
+    }
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def with_names(round_file: str, names: Mapping[int, str]) -> str:
+    """A round file with these names in it. History stores it with none, and adds today's."""
+    lines = (f"{seat} = {json.dumps(name, ensure_ascii=False)}\n" for seat, name in names.items())
+    return _NAMES.sub(lambda _: "[names]\n" + "".join(lines), round_file, count=1)
+
+
+def read_round(row: sqlite3.Row, names: Mapping[int, str]) -> PastRound:
+    """A row, with the `names` of people by their ids. Raises ValueError if it is damaged."""
     try:
-        if checksum not in (None, zlib.crc32(result.encode())):
-            raise ValueError("its result has changed since it was written")
-        named = msgspec.json.decode(names, type=dict[int, str])
-        more = msgspec.json.decode(players, type=dict[int, _Player])
-        seats = msgspec.json.decode(result, type=Result).seats
-        if any((seat.place is None) != (seat.time_ns is None) for seat in seats):
-            raise ValueError("a place has no time")
-        who = {s.seat: Who(named[s.seat], more.get(s.seat, _Player()).bot) for s in seats}
-        when = datetime.fromisoformat(ended).astimezone()
-        title, plain = str(title), json.loads(result)
-        party, _, stage, void = row[10:]
-        more_of_it = (title, cut_short, who, seats, plain, party, stage and str(stage), bool(void))
-        return PastRound(number, when, int(nth), int(length), *more_of_it)
-    except (msgspec.DecodeError, KeyError, TypeError, AttributeError, OverflowError) as error:
+        pairs = _read_seats(row)
+        return PastRound(
+            row["number"],
+            datetime.fromisoformat(row["ended"]).astimezone(),
+            int(row["round_of_match"]),
+            int(row["match_length"]),
+            _title(row["rules"]) if row["rules"] else str(row["title"]),
+            bool(row["cut_short"]),
+            {seat.seat: _label(player, names) for seat, player in pairs},
+            tuple(seat for seat, _ in pairs),
+            json.loads(row["result"]),
+            row["party"],
+            row["stage"] and str(row["stage"]),
+            bool(row["struck"]),
+        )
+    except _DAMAGE as error:
         raise ValueError(str(error)) from error
 
 
-def read_party(state: Any) -> Party:
-    """Raises ValueError if it is damaged."""
+def read_result(row: sqlite3.Row, names: Mapping[int, str]) -> RoundResult:
+    """A row, for the party of the people in `names`. Raises ValueError if it is damaged."""
     try:
-        party = msgspec.json.decode(state, type=Party)
-        party.score()
-        party.names(party.seating.values())
-        for heat in party.tournament.heats if party.tournament else ():
-            party.names([*heat.people, *(heat.places or ())])
-        Match(party.match_length, party.match_rounds)
-        return party
-    except (msgspec.DecodeError, KeyError, TypeError) as error:
+        placings = []
+        for seat, one in _read_seats(row):
+            who = one.person if one.person and one.person in names else _label(one, names)
+            placings.append(Placing(seat.seat, who, seat.place, one.team or seat.seat))
+        keys = ("number", "party", "match", "match_length", "heat", "struck")
+        result = msgspec.convert({key: row[key] for key in keys}, RoundResult, strict=False)
+        return msgspec.structs.replace(result, placings=tuple(placings))
+    except _DAMAGE as error:
         raise ValueError(str(error)) from error
 
 
-def standings(rounds: Iterable[PastRound]) -> list[Standing[Who]]:
-    tally: Tally[Who] = Tally()
-    for past in rounds:
-        for seat in () if past.void else past.seats:
-            tally.add(past.players[seat.seat], seat.place)
-    return tally.standings()
+def standings(rounds: Iterable[PastRound]) -> list[Standing[Label]]:
+    """The standings of rounds from any number of parties, which go by name."""
+    counted = (past for past in rounds if not past.struck)
+    return standings_of((p.players[seat.seat], seat.place) for p in counted for seat in p.seats)
 
 
-def label(who: Who, among: Iterable[Standing[Who]]) -> str:
+def label(who: Label, among: Iterable[Standing[Label]]) -> str:
     namesake = who.bot and any(row.who == (who.name, False) for row in among)
     return f"{who.name} (bot)" if namesake else who.name
+
+
+def _read_seats(row: sqlite3.Row) -> list[tuple[SeatResult, StoredPlayer]]:
+    if row["checksum"] not in (None, zlib.crc32(row["result"].encode())):
+        raise ValueError("its result has changed since it was written")
+    players = msgspec.json.decode(row["players"], type=dict[int, StoredPlayer])
+    seats = msgspec.json.decode(row["result"], type=Result).seats
+    if any((seat.place is None) != (seat.time_ns is None) for seat in seats):
+        raise ValueError("a place has no time")
+    return [(seat, players[seat.seat]) for seat in seats]
+
+
+def _label(player: StoredPlayer, names: Mapping[int, str]) -> Label:
+    """A player's name. A person whose row was lost to damage goes by their id."""
+    name = names.get(player.person, f"#{player.person}") if player.person else player.name
+    return Label(name, player.bot)
+
+
+def _changed_rules(rules: Rules) -> dict[str, Any]:
+    usual = msgspec.structs.asdict(Rules())
+    return {key: one for key, one in msgspec.structs.asdict(rules).items() if one != usual[key]}
+
+
+@lru_cache(maxsize=256)
+def _title(rules: str) -> str:
+    return title_of(msgspec.json.decode(rules, type=Rules))

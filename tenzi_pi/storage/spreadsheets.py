@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from typing import TextIO
 
 from tenzi_pi.game.result import ordinal
-from tenzi_pi.party.tournament import Stage
+from tenzi_pi.party.results import Who
+from tenzi_pi.party.state import Party
+from tenzi_pi.party.tournament import Progress
 from tenzi_pi.storage.rounds import PastRound
-from tenzi_pi.table.party import Party
 from tenzi_pi.units import SECOND
 
 HEADINGS = (
@@ -36,31 +37,42 @@ def write_sheet(rounds: Iterable[PastRound], file: TextIO) -> None:
             round_ = (past.number, f"{past.ended:%Y-%m-%d %H:%M:%S}", _text(past.title))
             who = (seat.seat, _text(name), "yes" if bot else "no")
             play = (seat.place, time, seat.rolls, seat.false_calls)
-            stage = "played again" if past.void else past.stage
+            stage = ("played again" if past.stage else "struck") if past.struck else past.stage
             writer.writerow((*round_, *who, *play, past.party, stage))
 
 
 def write_standings(party: Party, file: TextIO) -> None:
-    """A row for each person: their places in a tournament, or else how often they took each."""
-    writer, tournament = csv.writer(file, lineterminator="\n"), party.tournament
-    if not tournament:
-        most = max(map(len, party.places.values()), default=1)
-        writer.writerow(("rank", "name", *map(ordinal, range(1, most + 1))))
-        for row in party.standings():
-            counts = [*party.places[row.name], *[0] * most][:most]
-            writer.writerow((row.rank, _text(row.name), *counts))
-        return
-    heats = range(tournament.heats_each)
-    writer.writerow(("rank", "name", *(f"heat {n + 1}" for n in heats), "play-offs", "final"))
-    ranks = {person: ordinal(rank) for rank, person in tournament.ranking()}
-    left = {person for heat in tournament.heats for person in heat.people} - ranks.keys()
-    for person, rank in (ranks | dict.fromkeys(sorted(left), "left")).items():
-        places = [*tournament.places_of(person, "heat"), *(None for _ in heats)][: len(heats)]
-        later: tuple[Stage, Stage] = ("play-off", "final")
-        deciders = (" ".join(str(n or "-") for n in tournament.places_of(person, s)) for s in later)
-        writer.writerow((rank, _text(party.people[person].name), *places, *deciders))
+    """Write a row for each person, ranked as the scoreboard ranks them.
+
+    A row has how often they took each place, unless the ranking is a tournament's, and then
+    their places in the latest tournament.
+    """
+    writer, ranked_by = csv.writer(file, lineterminator="\n"), party.ranking_tournament
+    latest = ranked_by or next((one for one in reversed(party.progress) if one.played), None)
+    taken = [place for row in party.standings for place in row.places]
+    counted = range(1, 1 if ranked_by else max(taken, default=1) + 1)
+    heats = [f"heat {n + 1}" for n in range(latest.tournament.heats_each)] if latest else []
+    later = ("play-offs", "final") if latest else ()
+    writer.writerow(("rank", "name", *map(ordinal, counted), *heats, *later))
+    for rank, who, places in party.standings:
+        counts = (places[place] for place in counted)
+        writer.writerow((ordinal(rank), _text(party.name(who)), *counts, *_places(latest, who)))
+    if ranked_by:
+        drawn = {person for heat in ranked_by.tournament.heats for person in heat.people}
+        for person in sorted(drawn - set(ranked_by.tournament.entrants)):
+            writer.writerow(("left", _text(party.name(person)), *_places(latest, person)))
+
+
+def _places(progress: Progress | None, who: Who) -> list[int | str | None]:
+    """A person's cells for each heat, for the play-offs and for the final."""
+    if not progress:
+        return []
+    count, person = progress.tournament.heats_each, who if isinstance(who, int) else 0
+    later = (progress.places_of(person, "play-off"), progress.places_of(person, "final"))
+    heats = [*progress.places_of(person, "heat"), *[None] * count][:count]
+    return [*heats, *(" ".join(str(place or "-") for place in places) for places in later)]
 
 
 def _text(typed: str) -> str:
-    """Keeps a spreadsheet from taking it for a formula."""
+    """Typed text, marked so that no spreadsheet takes it for a formula."""
     return f"'{typed}" if typed.startswith(("=", "+", "-", "@")) else typed

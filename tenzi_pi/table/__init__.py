@@ -1,1 +1,1 @@
-"""The console around the game: lobby, menu, countdown, round and result. Pure."""
+"""The console around the game: lobby, menu, countdown and round. It is pure, and has no words."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from tenzi_pi.game.dice import draw
 from tenzi_pi.game.press import Button, Press
 from tenzi_pi.table.settings import Speed
-from tenzi_pi.table.view import Sight
+from tenzi_pi.table.sight import Sight
 from tenzi_pi.units import MS
 
 TAP = 40 * MS
@@ -30,6 +30,8 @@ TEMPERS: dict[Speed, Temper] = {
 
 
 class Bot:
+    """One seat's bot, for one round."""
+
     def __init__(self, seat: int, temper: Temper, seed: int) -> None:
         self.seat = seat
         self.temper = temper
@@ -39,7 +41,7 @@ class Bot:
         self._last: Button = "roll"
 
     def react(self, sight: Sight, now: int) -> tuple[Press, ...]:
-        """A tap that it commits to now and makes a reaction time later, as people do."""
+        """The tap that it decides on now, and makes a reaction time later, as people do."""
         button, reaction = choose(sight), self.temper.reaction
         if button is None:
             self.looks_at = now + GLANCE

@@ -6,14 +6,17 @@ from typing import Any
 from msgspec import Struct
 
 from tenzi_pi.game.record import Record
-from tenzi_pi.party.tournament import Stage
+from tenzi_pi.message import Message, Wording
+from tenzi_pi.party.results import RoundResult
+from tenzi_pi.party.state import Party
+from tenzi_pi.party.tournament import HeatStage
 
 
 def _tag(class_name: str) -> str:
     return re.sub(r"(?<!^)(?=[A-Z])", "_", class_name).lower()
 
 
-class Player(Struct, frozen=True):
+class Participant(Struct, frozen=True):
     """Who is in a seat for one round."""
 
     seat: int
@@ -23,37 +26,37 @@ class Player(Struct, frozen=True):
 
 
 class Event(Struct, frozen=True, tag_field="event", tag=_tag):
-    pass
+    """Something that has happened at the table."""
 
 
 class PublicEvent(Event, frozen=True):
-    """Its name and fields are documented, so they may be added to but not changed."""
+    """An event that programs can follow. Its name and fields may be added to, but not changed."""
 
 
 class Go(PublicEvent, frozen=True):
     title: str
-    players: tuple[Player, ...]
+    players: tuple[Participant, ...]
 
 
 class FalseCall(PublicEvent, frozen=True):
-    player: Player
+    player: Participant
 
 
 class Place(PublicEvent, frozen=True):
     place: int
-    players: tuple[Player, ...]
+    players: tuple[Participant, ...]
     time_ns: int
     dead_heat: bool
 
 
 class RoundOver(PublicEvent, frozen=True):
-    verdict: str
-    players: tuple[Player, ...]
+    verdict: Wording  # text, by the time that a listener hears it
+    players: tuple[Participant, ...]
     result: dict[str, Any]
 
 
 class Champion(PublicEvent, frozen=True):
-    players: tuple[Player, ...]
+    players: tuple[Participant, ...]
 
 
 class Tick(Event, frozen=True):
@@ -64,27 +67,21 @@ class Locked(Event, frozen=True):
     """A panel has just said FALSE CALL. It becomes a `FalseCall` only if it stands."""
 
 
-class Progress(Event, frozen=True):
-    """The party and any unfinished match, as JSON, after a change."""
+class PartyChanged(Event, frozen=True):
+    """The party, after a step in which commands were carried out."""
 
-    party: int
-    state: str
+    party: Party
 
 
 class Recorded(Event, frozen=True):
     """A round, at each place and at its end. The next one replaces it unless it is `final`."""
 
     record: Record
+    result: RoundResult | None  # None if it was abandoned
     round_of_match: int
+    stage: HeatStage | None
     final: bool
-    party: int | None = None
-    stage: Stage | None = None
-    heat: int | None = None
-    progress: Progress | None = None  # to be stored with it, or not at all
-
-    @property
-    def abandoned(self) -> bool:
-        return self.record.result is None or self.record.result.abandoned
+    party: Party  # to be stored with it, or not at all
 
 
 class Chosen(Event, frozen=True):
@@ -94,14 +91,14 @@ class Chosen(Event, frozen=True):
 
 
 class PowerOff(Event, frozen=True):
-    pass
+    """The players have asked for the box to be switched off."""
 
 
 class Finding(Event, frozen=True):
     """One line of the self-test's report."""
 
     ok: bool
-    text: str
+    text: Message
 
 
 class SelfTested(Event, frozen=True):

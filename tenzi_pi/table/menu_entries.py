@@ -1,8 +1,10 @@
-"""What the menu holds. The order keeps everything built in within ten presses."""
+"""What the menu holds. The order keeps everything built in within ten presses.
+
+An entry with no title or note of its own has those that its id has among the words.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from typing import Any, get_args
+from typing import Any, NamedTuple, get_args
 
 from msgspec.structs import replace
 
@@ -11,138 +13,172 @@ from tenzi_pi.game.deck import ANY
 from tenzi_pi.game.mix import Mix
 from tenzi_pi.game.rules import LEVELS, MAX_HEAD_START, PLAIN, Rules
 from tenzi_pi.game.twist import TWISTS, Claim, modes, title_of
-from tenzi_pi.table.hosting import free_people, sit
-from tenzi_pi.table.menu import Action, Choice, Deed, Group, Setting
-from tenzi_pi.table.party_cards import invitation_card
-from tenzi_pi.table.settings import WIRED_SEATS, Speed
+from tenzi_pi.message import Wording, message
+from tenzi_pi.party import commands
+from tenzi_pi.party.commands import Command
+from tenzi_pi.party.people import WIRED_SEATS
+from tenzi_pi.party.seating import Leave
+from tenzi_pi.party.state import Party
+from tenzi_pi.table.settings import Speed
 from tenzi_pi.table.state import TableState
-from tenzi_pi.table.words import short
 
-_LEVEL_NOTES = {
-    "easy": "The box picks and keeps",
-    "pick": "You pick your number",
-    "sharp": "You spot each match",
-}
-_FIRST_NOTE = "Level, head start, leave\nNext: Challenges, Modes…"
 # Larger families come first, to be within reach. Any other is the user's own.
-_SHELVES = {
-    "Challenges": ("Pictures", "Groups", "Relays", "Vanishing", "Recipes"),
-    "Maths": ("Sums", "Numbers", "Runs", "Scales"),
+_FAMILIES = {
+    "challenges": ("Pictures", "Groups", "Relays", "Vanishing", "Recipes"),
+    "maths": ("Sums", "Numbers", "Runs", "Scales"),
 }
+_OFF, _ON, _NONE, _ANY = map(message, ("choice.off", "choice.on", "choice.none", "choice.any"))
+
+
+class Choice(NamedTuple):
+    """One value of a setting. Its effect is a command, or else settings by their keys."""
+
+    id: str
+    label: Wording
+    effect: Command | dict[str, Any]
+    note: Wording = ""
+
+
+class Setting(NamedTuple):
+    """An entry whose choices TENZI steps through."""
+
+    id: str
+    choices: Sequence[Choice]
+    now: int | None  # which of them holds, if any does
+    shown: Wording = ""  # when none does
+    title: str = ""
+
+
+class Action(NamedTuple):
+    """An entry that closes the menu, after its command if it has one."""
+
+    id: str
+    command: Command | None = None
+    asks_twice: bool = False
+    note: Wording = ""
+
+
+class Group(NamedTuple):
+    """An entry of the top level, which opens onto others."""
+
+    id: str
+    entries: Sequence[Setting | Action]
+    note: Wording = ""
+
+
+Entry = Setting | Action | Group
 
 
 def groups(state: TableState, seat: int) -> list[Group]:
-    own = Group("Just for you", _FIRST_NOTE, _own(state, seat), short(state.name(seat), 10))
     *game, ours = game_groups(state)
-    box = Group("Box", "Sound, self-test and power", _box(state))
-    party = Group("Party", "Phones as seats, and the host's page", _party(state))
+    own, box, party = _own(state, seat), _box(state), _party(state)
     return [group for group in (own, *game, box, ours, party) if group.entries]
 
 
 def game_groups(state: TableState) -> list[Group]:
-    """Those that the host's page offers too."""
-    rules = state.settings.rules
-    families = dict(state.deck.families)
-    shelves = [
-        _shelf(title, {one: families.pop(one) for one in names if one in families}, rules)
-        for title, names in _SHELVES.items()
-    ]
-    anything = _challenge_setting("Surprise us", [Choice("Any", _challenge(rules, ANY))], rules)
-    shelves[0] = shelves[0]._replace(entries=[*shelves[0].entries, anything])
+    """The groups that choose the game, which the host's page offers too."""
+    rules, families = state.settings.rules, dict(state.deck.families)
+    challenges, maths = (
+        _families(id_, {one: families.pop(one) for one in names if one in families}, rules)
+        for id_, names in _FAMILIES.items()
+    )
+    anything = _challenges("surprise", [Choice(ANY, _ANY, _challenge(rules, ANY))], rules)
     return [
-        *shelves,
-        Group("Modes", f"Now: {title_of(rules)}", list(_modes(rules))),
-        Group("Players", "Bots, empty seats and everybody's level", _players(state)),
-        Group("Match", "Rounds and catch-up", _match(state)),
-        _shelf("Our challenges", families, rules),
+        challenges._replace(entries=[*challenges.entries, anything]),
+        maths,
+        Group("modes", list(_modes(rules)), message("menu.modes.note", game=title_of(rules))),
+        _players(state),
+        _match(state),
+        _families("our_challenges", families, rules),
     ]
 
 
-def _keyed(title: str, now: Any, key: str, labels: Iterable[tuple[str, Any]]) -> Setting:
-    choices = [Choice(label, {key: value}) for label, value in labels]
-    holding = (index for index, one in enumerate(choices) if one.changes[key] == now)
-    return Setting(title, choices, next(holding, None), str(now))
+def free_people(party: Party, seat: int) -> list[int]:
+    """The people whom a wired seat may choose to be, in alphabetical order."""
+    busy = {*party.phones.values(), *map(party.seated.get, party.joined - {seat})}
+    free = (person for person in party.present if person not in busy)
+    return [] if party.heat else sorted(free, key=lambda person: party.name(person).casefold())
 
 
-def _own(state: TableState, seat: int) -> list[Setting | Action]:
-    rules = state.rules
+def _keyed(key: str, now: Any, labels: Iterable[tuple[Wording, Any]]) -> Setting:
+    """The setting for one key, from a label and a value for each choice."""
+    pairs = list(labels)
+    holding = (index for index, (_, value) in enumerate(pairs) if value == now)
+    choices = [Choice(str(value).lower(), label, {key: value}) for label, value in pairs]
+    return Setting(key, choices, next(holding, None), str(now))
 
-    def with_mine(key: str, value: Any) -> dict[str, Any]:
-        theirs = {str(n): other for n, other in getattr(rules, key).items() if n != seat}
-        return {key: theirs | {str(seat): value} if value else theirs}
 
-    notes = dict(_LEVEL_NOTES)
+def _own(state: TableState, seat: int) -> Group:
+    party, rules, person = state.party, state.rules, state.party.seated.get(seat)
+
+    def for_seat(key: str, value: Any) -> dict[str, Any]:
+        others = {str(n): one for n, one in getattr(state.settings.rules, key).items() if n != seat}
+        return {key: others | {str(seat): value} if value else others}
+
+    notes = {level: message(f"level_note.{level}") for level in LEVELS}
     for mode in set(rules.modes) & set(_claiming(Claim.TAP)):
-        notes["sharp"] = f"As Pick, in {TWISTS[mode].title}"
-    levels = [Choice(one.capitalize(), with_mine("levels", one), notes[one]) for one in LEVELS]
-    dice = Mix(rules).dice
-    starts = [
-        Choice(f"{n} of {dice}" if n else "None", with_mine("head_start", n))
-        for n in range(MAX_HEAD_START + 1)
+        notes["sharp"] = message("level_note.as_pick", mode=TWISTS[mode].title)
+    levels, starts, dice = [], [], Mix(rules).dice
+    for level in LEVELS:
+        effect = commands.SetLevel(person, level) if person else for_seat("levels", level)
+        levels.append(Choice(level, message(f"level.{level}"), effect, notes[level]))
+    for n in range(MAX_HEAD_START + 1):
+        start = commands.SetHeadStart(person, n) if person else for_seat("head_start", n)
+        starts.append(Choice(str(n), message("choice.dice", n=n, of=dice) if n else _NONE, start))
+    entries: list[Setting | Action] = [
+        Setting("level", levels, LEVELS.index(rules.level_of(seat))),
+        Setting("head_start", starts, rules.head_start.get(seat, 0)),
+        Action("leave", Leave(frozenset([seat]))),
     ]
-    return [
-        *_name(state, seat),
-        Setting("Level", levels, LEVELS.index(rules.level_of(seat))),
-        Setting("Head start", starts, rules.head_start.get(seat, 0)),
-        Action("Leave the table", "Tap ROLL to come back"),
-    ]
+    if free := free_people(party, seat):
+        names = {None: party.wired[seat]} | {one: party.name(one) for one in free}
+        choices = [Choice(str(n), name, commands.SeatPerson(n, seat)) for n, name in names.items()]
+        entries.insert(0, Setting("name", choices, list(names).index(person)))
+    return Group("own", entries)
 
 
-def _name(state: TableState, seat: int) -> list[Setting]:
-    people: list[int | None] = [None, *free_people(state, seat)]
-    names = [state.party.people[n].name if n else state.seats[seat].name for n in people]
-    choices = [
-        Choice(name, {}, take=partial(sit, state, seat, number))
-        for name, number in zip(names, people, strict=True)
-    ]
-    now = state.party.seating.get(seat)
-    return [Setting("Name", choices, people.index(now))] if people[1:] and now in people else []
-
-
-def _shelf(title: str, families: dict[str, list[Challenge]], rules: Rules) -> Group:
+def _families(id_: str, families: dict[str, list[Challenge]], rules: Rules) -> Group:
     entries = []
     for family, challenges in families.items():
-        choices = [Choice("Any", _challenge(rules, family), "A new one each round")]
-        choices += [Choice(one.name, _challenge(rules, one.name)) for one in challenges]
-        entries.append(_challenge_setting(family, choices, rules))
-    return Group(title, ", ".join(families), entries)
+        choices = [Choice(ANY, _ANY, _challenge(rules, family), message("choice.any_note"))]
+        choices += [Choice(f"is:{c.name}", c.name, _challenge(rules, c.name)) for c in challenges]
+        entries.append(_challenges(f"family:{family}", choices, rules)._replace(title=family))
+    return Group(id_, entries, ", ".join(families))
 
 
-def _challenge_setting(title: str, choices: list[Choice], rules: Rules) -> Setting:
-    choices = [*choices, Choice("Off", {"challenge": None})]
-    names = [choice.changes["challenge"] for choice in choices]
-    return Setting(
-        title, choices, names.index(rules.challenge if rules.challenge in names else None)
-    )
+def _challenges(id_: str, choices: list[Choice], rules: Rules) -> Setting:
+    choices = [*choices, Choice("off", _OFF, {"challenge": None})]
+    names = [choice.effect["challenge"] for choice in choices if isinstance(choice.effect, dict)]
+    return Setting(id_, choices, names.index(rules.challenge if rules.challenge in names else None))
 
 
 def _challenge(rules: Rules, name: str) -> dict[str, Any]:
-    """A challenge takes the place of a mode that sets the pattern."""
+    """The keys that choose a challenge. It takes the place of a mode that sets the pattern."""
     return {"challenge": name, "modes": _mix(rules, without=_claiming(Claim.GOAL))}
 
 
 def _modes(rules: Rules) -> Iterator[Setting]:
-    """Twists that make the same claim share an entry, and each of the others is a switch."""
+    """The modes' settings. Twists that make the same claim share one, and the rest are switches."""
     goals, taps = _claiming(Claim.GOAL), _claiming(Claim.TAP)
     plain = title_of(replace(rules, modes=(PLAIN,), challenge=None))
-    for title, none, rivals in (("Goal", plain, goals), ("TENZI tap", "Off", taps)):
+    for id_, none, rivals in (("goal", plain, goals), ("tap", _OFF, taps)):
         also = {"challenge": None} if rivals is goals else {}
-        choices = [Choice(none, {"modes": _mix(rules, rivals), **also})]
+        choices = [Choice("off", none, {"modes": _mix(rules, rivals), **also})]
         choices += [
-            Choice(TWISTS[m].title, {"modes": _mix(rules, rivals, m), **also}) for m in rivals
+            Choice(m, TWISTS[m].title, {"modes": _mix(rules, rivals, m), **also}) for m in rivals
         ]
         now = next((n for n, mode in enumerate(rivals, 1) if mode in rules.modes), 0)
         challenged = title_of(replace(rules, modes=(PLAIN,))) if also and rules.challenge else ""
-        yield Setting(title, choices, None if challenged else now, challenged)
+        yield Setting(id_, choices, None if challenged else now, challenged)
         if now:
             twist = TWISTS[rivals[now - 1]]
             for key, labels in twist.options(Mix(rules)).items():
-                yield _keyed(twist.title, getattr(rules, key), key, labels)
+                yield _keyed(key, getattr(rules, key), labels)._replace(title=twist.title)
     for mode in modes():
         if mode not in (PLAIN, *goals, *taps):
-            off = Choice("Off", {"modes": _mix(rules, [mode])})
-            on = Choice("On", {"modes": _mix(rules, [mode], mode)}, TWISTS[mode].lesson[0])
-            yield Setting(TWISTS[mode].title, [off, on], int(mode in rules.modes))
+            twist, off = TWISTS[mode], Choice("off", _OFF, {"modes": _mix(rules, [mode])})
+            on = Choice("on", _ON, {"modes": _mix(rules, [mode], mode)}, twist.lesson[0])
+            yield Setting(f"mode:{mode}", [off, on], int(mode in rules.modes), title=twist.title)
 
 
 def _claiming(claim: Claim) -> list[str]:
@@ -154,62 +190,47 @@ def _mix(rules: Rules, without: Sequence[str], *added: str) -> tuple[str, ...]:
     return (*kept, *added) or (PLAIN,)
 
 
-def _players(state: TableState) -> list[Setting | Action]:
-    settings, rules = state.settings, state.settings.rules
-    everybody = [
-        Choice(level.capitalize(), {"level": level, "levels": {}}, "For bots too")
-        for level in LEVELS
-    ]
+def _players(state: TableState) -> Group:
+    settings, rules, note = state.settings, state.settings.rules, message("level_note.all")
+    levels = [Choice(n, message(f"level.{n}"), {"level": n, "levels": {}}, note) for n in LEVELS]
     mixed = any(level != rules.level_of(None) for level in rules.levels.values())
-    speeds = [(speed.capitalize(), speed) for speed in get_args(Speed)]
-    counts = [("None", 0), *((str(n), n) for n in range(1, WIRED_SEATS))]
-    return [
-        _keyed("Bots", settings.bots, "bots", counts),
-        _keyed("Bot speed", settings.bot_speed, "bot_speed", speeds),
-        Action("Clear seats", "All but you leave. Those who are here tap ROLL again"),
-        Setting(
-            "All levels", everybody, None if mixed else LEVELS.index(rules.level_of(None)), "Mixed"
-        ),
+    usual = None if mixed else LEVELS.index(rules.level_of(None))
+    speeds = ((message(f"speed.{speed}"), speed) for speed in get_args(Speed))
+    entries: list[Setting | Action] = [
+        _keyed("bots", settings.bots, ((str(n) if n else _NONE, n) for n in range(WIRED_SEATS))),
+        _keyed("bot_speed", settings.bot_speed, speeds),
+        Action("clear_seats"),
+        Setting("all_levels", levels, usual, message("choice.mixed")),
     ]
+    return Group("players", entries)
 
 
-def _match(state: TableState) -> list[Setting | Action]:
-    catch_up = [
-        Choice("Off", {"catch_up": False}),
-        Choice("On", {"catch_up": True}, "Losers get a head start"),
-    ]
-    lengths = [(str(n), n) for n in (1, 3, 5, 7, 9)]
-    return [
-        _keyed("Rounds", state.settings.rules.rounds_played, "rounds_played", lengths),
-        Setting("Catch-up", catch_up, int(state.settings.rules.catch_up)),
-        Action("End tournament", "Its results are kept", asks_twice=True)
+def _match(state: TableState) -> Group:
+    rules = state.settings.rules
+    on = Choice("on", _ON, {"catch_up": True}, message("choice.catch_up_note"))
+    entries: list[Setting | Action] = [
+        _keyed("rounds_played", rules.rounds_played, ((str(n), n) for n in (1, 3, 5, 7, 9))),
+        Setting("catch_up", [Choice("off", _OFF, {"catch_up": False}), on], int(rules.catch_up)),
+        Action("end_tournament", commands.EndTournament(), asks_twice=True)
         if state.party.tournament
-        else Action("New match", "Start again from round 1"),
-        Action("New party", "New names, standings and codes", asks_twice=True),
+        else Action("new_match", commands.NewMatch()),
+        Action("new_party", commands.NewParty(), asks_twice=True),
     ]
+    return Group("match", entries)
 
 
-def _box(state: TableState) -> list[Setting | Action]:
-    entries: list[Setting | Action] = [
-        _keyed("Sound", state.settings.sound, "sound", [("On", True), ("Off", False)]),
-        Action("Self-test", "Check the wiring"),
-    ]
+def _box(state: TableState) -> Group:
+    sound = _keyed("sound", state.settings.sound, [(_ON, True), (_OFF, False)])
+    entries: list[Setting | Action] = [sound, Action("selftest")]
     if state.can_power_off:
-        entries.append(Action("Power off", "Before you unplug", asks_twice=True))
+        entries.append(Action("power_off", asks_twice=True))
     if state.scoreboard:
-        entries.append(Action("Scoreboard", f"In a browser, open\n{state.scoreboard}"))
-    return entries
+        note = message("menu.scoreboard.note", address=state.scoreboard)
+        entries.append(Action("scoreboard", note=note))
+    return Group("box", entries)
 
 
-def _party(state: TableState) -> list[Setting | Action]:
-    entries: list[Setting | Action] = [
-        _keyed("Phones", state.settings.phones, "phones", [("Off", False), ("On", True)])
-    ]
-    codes: tuple[Deed, Deed] = ("Guests", "Host")
-    for whose in codes if state.settings.phones else ():
-        if invitation := state.invitation:
-            code = invitation.host_code if whose == "Host" else invitation.code
-            entries.append(Action(whose, "", card=invitation_card(invitation, whose, code)))
-        else:
-            entries.append(Action(whose, "No code yet. If it stays so, the log says why"))
-    return entries
+def _party(state: TableState) -> Group:
+    phones = _keyed("phones", state.settings.phones, [(_OFF, False), (_ON, True)])
+    codes = [Action("guests"), Action("host")] if state.settings.phones else []
+    return Group("party", [phones, *codes])

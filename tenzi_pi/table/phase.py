@@ -1,21 +1,24 @@
 """What every phase of the table has in common."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
+from typing import Literal
 
 from tenzi_pi.game.press import Press
-from tenzi_pi.table.snapshot import Snapshot
+from tenzi_pi.party.commands import Command
 from tenzi_pi.table.state import TableState
-from tenzi_pi.table.view import Brightness, Frame, Look
 from tenzi_pi.units import NEVER
 
+Brightness = Literal["bright", "dim", "off"]
 
-class Phase(ABC):
-    """The table hands a phase its presses and its deadline, strictly in time order."""
+
+class Phase:
+    """A state of the table, which is handed its presses and its deadline strictly in time order.
+
+    Each of those returns the phase to be in next, or None to go back to the lobby.
+    """
 
     brightness: Brightness = "bright"
     in_round = False
-    playing: Collection[int] = ()  # the seats of the round that is on
     grace = 0  # presses this close before its deadline cannot change what happens then
 
     def __init__(self, state: TableState) -> None:
@@ -29,19 +32,12 @@ class Phase(ABC):
         """Whether to put a deadline off, for seats that have given their presses only so far."""
         return False
 
-    def expire(self, at: int) -> "Phase":
+    def expire(self, at: int) -> "Phase | None":
+        return None
+
+    def press(self, press: Press) -> "Phase | None":
         return self
 
-    def press(self, press: Press) -> "Phase":
+    def follow(self, command: Command, at: int) -> "Phase | None":
+        """Catch up with a command that the host or a phone has had carried out."""
         return self
-
-    @abstractmethod
-    def look(self, seat: int, now: int) -> Look: ...
-
-    def foresee(self, seat: int, now: int) -> list[Frame]:
-        """For a distant seat: its view, and those to come if nobody presses anything."""
-        return [Frame(0, self.look(seat, now).view)]
-
-    @abstractmethod
-    def snapshot(self) -> Snapshot:
-        """Its own part. The table adds who is there, and their advice."""

@@ -6,10 +6,8 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct, convert, to_builtins
 
 from tenzi_pi.game.rules import Rules
+from tenzi_pi.party.people import WIRED_SEATS
 
-WIRED_SEATS = 8  # bots sit among these too
-MAX_SEATS = 32  # with phones
-MAX_PEOPLE = 200
 COLOURS = {
     "red": "#ff5a5a",
     "blue": "#4da3ff",
@@ -26,6 +24,8 @@ BotCount = Annotated[int, Meta(ge=0, le=WIRED_SEATS - 1)]
 
 
 class Settings(Struct, frozen=True, kw_only=True):
+    """The rules, and the other things that the menu can change."""
+
     rules: Rules = Rules()
     bots: BotCount = 0
     bot_speed: Speed = "ordinary"

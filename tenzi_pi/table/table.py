@@ -1,19 +1,20 @@
 """The table: puts presses and deadlines in order, and hands them to the phase it is in."""
 
 from bisect import insort
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 
-from msgspec.structs import replace
-
+from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import BOX, Press
-from tenzi_pi.table.hosting import call_next
+from tenzi_pi.party.commands import Command
+from tenzi_pi.party.results import Label
+from tenzi_pi.party.seating import EndRound, LineUp
+from tenzi_pi.table.commands import carry_out
 from tenzi_pi.table.lobby import Lobby, PoweringOff
 from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.table.phase import Phase
-from tenzi_pi.table.playing import Playing
-from tenzi_pi.table.snapshot import Snapshot
+from tenzi_pi.table.playing import Ending, Playing
+from tenzi_pi.table.settings import Speed
 from tenzi_pi.table.state import TableState
-from tenzi_pi.table.view import Look
 from tenzi_pi.units import NEVER, SECOND
 
 MENU_BUTTON_HOLD = 3 * SECOND
@@ -23,6 +24,8 @@ Reported = Callable[[int], Mapping[int, int]]
 
 
 class Table:
+    """The game as a whole, moved on by presses, by commands and by time."""
+
     def __init__(self, state: TableState, now: int) -> None:
         self.state = state
         self.phase: Phase = Lobby(state, now)
@@ -46,15 +49,51 @@ class Table:
         if isinstance(self.phase, Playing):
             self.phase.retract(press)
 
-    def enter(self, phase: Phase, now: int) -> None:
+    def command(self, command: Command, now: int) -> None:
+        """Carry out a command from the host, a phone or the harness. Raises Refusal."""
+        carry_out(self.state, command)
+        if (after := self.phase.follow(command, now)) is not self.phase:
+            self.enter(after, now)
+
+    def enter(self, phase: Phase | None, now: int) -> None:
+        """Go into a phase, or with None into the lobby."""
+        self.phase = phase = phase or Lobby(self.state, now)
+        if self.state.party.playing and not phase.in_round:
+            self.state.apply(EndRound())
         # A hold that was begun to leave a round must not go on to switch the box off.
         if isinstance(phase, Lobby):
             self._menu_held_at = NEVER
-        self.phase = phase
         if isinstance(phase, Playing):
             queued, self._queue = self._queue, []
             for press in queued:
                 self.press(press, now)
+
+    def skip_to_go(
+        self,
+        plan: Plan,
+        go: int,
+        names: Mapping[int, str] | None = None,
+        bots: Collection[int] = (),
+        speeds: Mapping[int, Speed] | None = None,
+    ) -> Playing:
+        """Begin a round with no lobby or countdown, in the place of any that is on.
+
+        A seat plays as whoever is at it, unless it is a bot's or is given another name. In a heat,
+        a bot plays for the person who was called.
+        """
+        state, players = self.state, {}
+        if isinstance(self.phase, Playing):
+            self.phase.drop()
+        state.apply(EndRound(idle=state.party.joined - set(plan.seats).difference(bots)))
+        for seat in sorted(plan.seats):
+            name = (names or {}).get(seat) or state.name(seat)
+            is_theirs = seat not in bots and name == state.name(seat)
+            is_theirs |= seat in state.party.called
+            players[seat] = state.party.who(seat) if is_theirs else Label(name, seat in bots)
+        state.apply(LineUp(players, plan.rules.rounds_played))
+        playing = Playing(state, plan, bots, speeds or {}, go)
+        self.enter(playing, go)
+        return playing
 
     def advance(self, now: int, settled: int, reported: Reported | None = None) -> int:
         """Let time pass. Returns when to be called again.
@@ -80,33 +119,14 @@ class Table:
                 self.outcome = phase.outcome
                 after = Lobby(self.state, at, phase.outcome)
             if after is not phase:
-                self.enter(after, now)
+                self.enter(after or Lobby(self.state, at), now)
                 wake = self._play(now)
 
-    def stop(self, at: int) -> None:
-        """Leave the round that is on. If it has a winner, it counts."""
+    def stop(self, at: int, ending: Ending) -> None:
+        """End the round that is on, if it has a winner."""
         phase = self.phase
         if isinstance(phase, Playing) and phase.round.places and not phase.round.result:
-            phase.stop(at)
-
-    def rearrange(self, now: int, new_game: bool = False, wakes: bool = True) -> None:
-        """After the host or a guest has changed something, other than by a press."""
-        if not self.phase.in_round:
-            call_next(self.state)
-        if wakes and isinstance(self.phase, Lobby):
-            self.phase.stir(now, new_game)
-        self.state.store()
-
-    def snapshot(self, looks: Mapping[int, Look]) -> Snapshot:
-        own, joined = self.phase.snapshot(), self.state.joined
-        advised = [seat for seat in looks if seat in joined or seat == own.menu]
-        return replace(
-            own,
-            people=tuple(sorted(joined)),
-            advice={seat: looks[seat].view.advice for seat in advised},
-            match=self.state.score(self.phase.in_round),
-            party=self.state.party_score,
-        )
+            phase.stop(at, ending)
 
     def _play(self, now: int) -> int:
         phase = self.phase
@@ -121,22 +141,21 @@ class Table:
                 wake = min(wake, tap.at)
         return wake
 
-    def _hand_over(self, press: Press) -> Phase:
+    def _hand_over(self, press: Press) -> Phase | None:
         seat, state = press.seat, self.state
-        is_known = seat in state.seats or seat in state.guests or seat == BOX
-        if not is_known or seat in state.away:
+        if seat not in state.seats and seat not in state.party.phones and seat != BOX:
             return self.phase  # its guest has gone since
         if press.button == "menu":
             holds = press.down and self.phase.brightness == "bright"
             self._menu_held_at = press.at + MENU_BUTTON_HOLD if holds else NEVER
         return self.phase.press(press)
 
-    def _expire(self, at: int) -> Phase:
+    def _expire(self, at: int) -> Phase | None:
         phase = self.phase
         if at != self._menu_held_at:
             return phase.expire(at)
         self._menu_held_at = NEVER
         if isinstance(phase, Lobby | PoweringOff):
             return PoweringOff(self.state, at) if self.state.can_power_off else phase
-        self.stop(at)
-        return Lobby(self.state, at)
+        self.stop(at, "stopped")
+        return None

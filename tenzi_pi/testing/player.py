@@ -1,25 +1,23 @@
 """One seat of the harness."""
 
-from typing import TYPE_CHECKING, Any, Literal, cast
+from collections.abc import Callable
+from typing import Any, Literal, cast
 
 from tenzi_pi.storage.roundfile import TAP_S
-from tenzi_pi.table.view import Card, Play
 from tenzi_pi.testing.presses import ahead, tap
+from tenzi_pi.ui.view import Card, Play
 from tenzi_pi.units import from_seconds
 from tenzi_pi.virtual.box import VirtualBox
 from tenzi_pi.virtual.panels import EmulatedPanel
 from tenzi_pi.virtual.usb import Encoder
 
-if TYPE_CHECKING:
-    from tenzi_pi.testing.table import VirtualTable
-
 
 class Player:
     """One seat: its two buttons, its panel and its LED."""
 
-    def __init__(self, table: "VirtualTable", seat: int) -> None:
+    def __init__(self, box: Callable[[], VirtualBox], seat: int) -> None:
         self.seat = seat
-        self._table = table
+        self._current_box = box  # a restart makes another
 
     def roll(
         self, at: float | None = None, *, hold: float = TAP_S, late: float = 0, bounce: float = 0
@@ -41,7 +39,7 @@ class Player:
         *,
         late: float = 0,
     ) -> None:
-        """One raw edge, delivered even if it repeats the level."""
+        """Send one raw edge. It is delivered even if it repeats the level."""
         button, edge = cast(Any, button.lower()), cast(Any, edge.lower())
         if button not in ("roll", "tenzi") or edge not in ("down", "up"):
             raise ValueError(f'expected "roll" or "tenzi" and "down" or "up": {button!r}, {edge!r}')
@@ -82,7 +80,7 @@ class Player:
     @property
     def led(self) -> bool:
         if (pin := self._box.config.seats[self.seat].led) is not None:
-            return bool(self._box.factory.pin(pin).state)
+            return bool(self._box.pins.pin(pin).state)
         return self.seat in self._box.encoders and bool(self._box.encoders[self.seat].lit)
 
     @property
@@ -97,9 +95,9 @@ class Player:
 
     @property
     def _box(self) -> VirtualBox:
-        return self._table._box
+        return self._current_box()
 
     @property
     def _view(self) -> Card | Play:
         self._box.run(self._box.now)
-        return self._box.daemon.table.phase.look(self.seat, self._box.now).view
+        return self._box.daemon.presenter.display.look(self.seat, self._box.now).view

@@ -16,11 +16,12 @@ from tenzi_pi.game.press import BOX
 from tenzi_pi.game.record import Record
 from tenzi_pi.game.result import Result
 from tenzi_pi.outputs.sound import sounding
+from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.storage.export import write_round
 from tenzi_pi.storage.roundfile import TAP_S, Script, load_round, read_round
 from tenzi_pi.table.events import Event, PublicEvent, Recorded
 from tenzi_pi.table.lobby import Lobby
-from tenzi_pi.table.settings import WIRED_SEATS
+from tenzi_pi.testing.host import Host
 from tenzi_pi.testing.player import Player
 from tenzi_pi.testing.presses import ahead, tap
 from tenzi_pi.ui.screens.bitmap import HEIGHT, WIDTH
@@ -49,6 +50,7 @@ class VirtualTable:
         self.results: list[Result] = []
         self.sounds: list[str] = []
         self.events: list[dict[str, Any]] = []
+        self.host = Host(lambda: self._box)
         self._seeds = count(seed)
         self._pictures = pictures
         self._state_dir = None if state_dir is None else Path(state_dir)
@@ -73,7 +75,7 @@ class VirtualTable:
     def seat(self, number: int) -> Player:
         if number not in self._box.config.seats:
             raise ValueError(f"this table has no seat {number}: {list(self._box.config.seats)}")
-        return Player(self, number)
+        return Player(lambda: self._box, number)
 
     def menu(self, at: float | None = None, *, hold: float = TAP_S) -> None:
         """Press the box's MENU button."""
@@ -82,7 +84,7 @@ class VirtualTable:
     def drive(
         self, gpio: int, level: Literal["low", "high"], at: float | None = None, *, late: float = 0
     ) -> None:
-        """One raw edge on a pin, by its GPIO number. A pressed button is low."""
+        """Send one raw edge on a pin, by its GPIO number. A pressed button is low."""
         buttons = {pin: button for button, pin in self._box.gpios.items()}
         if gpio not in buttons:
             raise ValueError(f"no button is on GPIO {gpio!r}; these have one: {sorted(buttons)}")
@@ -112,7 +114,7 @@ class VirtualTable:
         """
         if not isinstance(dice, Mapping | None):
             raise TypeError("dice go by seat number, like {1: [3] * 10, 2: [5] * 10}")
-        own = to_builtins(self._box.daemon.table.state.settings.rules, str_keys=True)
+        own = to_builtins(self._box.state.rules, str_keys=True)
         document = {
             "seats": seats if isinstance(seats, int) else list(seats or dice or (1, 2)),
             "version": VERSION,
@@ -120,8 +122,8 @@ class VirtualTable:
             "dice": {seat: list(faces) for seat, faces in (dice or {}).items()},
             "rules": {key: value for key, value in (own | rules).items() if value is not None},
         }
-        record = read_round(_as_toml(document), self._box.daemon.table.state.deck).record
-        wired = self._box.daemon.table.state.seats
+        record = read_round(_as_toml(document), self._box.state.deck).record
+        wired = self._box.state.seats
         usb = {seat: wired[seat].resolution for seat in record.seats if seat in self._box.encoders}
         return self._play(Script(replace(record, timing={}, resolutions=usb)))  # today's timing
 
@@ -144,7 +146,7 @@ class VirtualTable:
 
     def finish(self) -> Result:
         """Run until the round is over, if it is not already, and return its result."""
-        between_rounds = isinstance(self._box.daemon.table.phase, Lobby)
+        between_rounds = isinstance(self._box.table.phase, Lobby)
         if self._collected == len(self.results) or not between_rounds:
             self._box.finish()
         self._collected = len(self.results)
@@ -164,7 +166,7 @@ class VirtualTable:
             "RGB", (wide * min(2, len(seats)), high * ceil(len(seats) / 2)), "#14161c"
         )
         for index, seat in enumerate(seats):
-            colour = self._box.daemon.table.state.colour(seat)
+            colour = self._box.state.colour(seat)
             tile = Image.new("RGB", (WIDTH + 8, HEIGHT + 8), colour)
             tile.paste("black", (1, 1, WIDTH + 7, HEIGHT + 7))
             tile.paste("#e8f6ff", (4, 4), self._box.panels[seat].image)
@@ -182,7 +184,7 @@ class VirtualTable:
     def _switch_on(self, config: Config) -> None:
         self._box = VirtualBox(config, next(self._seeds), self._pictures, self._state_dir)
         daemon = self._box.daemon
-        sound = sounding(daemon.table.state, lambda cue: self.sounds.append(cue.name.lower()))
+        sound = sounding(self._box.state, lambda cue: self.sounds.append(cue.name.lower()))
         daemon.listeners += [self._hear, sound]
         self._collected = len(self.results)
 

@@ -1,1 +1,1 @@
-"""What the table looks like: its cards, its advice and their pixels. It is pure but for fonts."""
+"""Words and pictures for what the table holds: cards, advice, snapshots and their pixels."""

@@ -1,32 +1,28 @@
 """The real daemon, driven by a virtual clock. Times are nanoseconds since power-on."""
 
-from collections.abc import Callable, Collection, Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
 from heapq import heappop, heappush
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from tenzi_pi.config.choices import load_settings
 from tenzi_pi.config.schema import Config, standard_config
 from tenzi_pi.game.dice import SEED_LIMIT, draw
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import BOX, QUIET, Button, Press
 from tenzi_pi.game.round import Round
-from tenzi_pi.inputs.gpio import Buttons
-from tenzi_pi.outputs.lights import Lights
-from tenzi_pi.outputs.panels.frames import Panels
-from tenzi_pi.outputs.panels.scheduler import schedulers_for
-from tenzi_pi.runtime.daemon import Daemon
+from tenzi_pi.party.commands import Command
+from tenzi_pi.party.people import WIRED_SEATS
+from tenzi_pi.runtime.box import Box
 from tenzi_pi.storage.roundfile import Script
-from tenzi_pi.table.events import Chosen, Event, Player, Progress, Recorded
+from tenzi_pi.table.events import Event, Recorded
 from tenzi_pi.table.playing import Playing
-from tenzi_pi.table.settings import WIRED_SEATS, Speed
+from tenzi_pi.table.settings import Speed
 from tenzi_pi.table.state import Seat
 from tenzi_pi.units import NEVER, SECOND
-from tenzi_pi.virtual.panels import emulate
 from tenzi_pi.virtual.pins import mock_factory
 from tenzi_pi.virtual.spare import SpareButtons
+from tenzi_pi.virtual.wires import emulate
 
 if TYPE_CHECKING:
     from tenzi_pi.outputs.tv.television import Television
@@ -34,40 +30,38 @@ if TYPE_CHECKING:
 
 
 class Played(NamedTuple):
+    """A finished round, with what history would be told of it."""
+
     round: Round
     recorded: Recorded
 
 
-class VirtualBox:
+class VirtualBox(Box):
+    """A box on mock pins and emulated panels, in which time passes only when it is `run`."""
+
     def __init__(
         self, config: Config, seed: int = 0, pictures: bool = True, state_dir: Path | None = None
     ) -> None:
         self.now = self.go = 0
-        self.config = config
-        self.factory = mock_factory()
         self.panels, self.wires = emulate(config)
-        self.schedulers = schedulers_for(config, self.wires.__getitem__) if pictures else []
         seeds = (draw(seed, "round", index, SEED_LIMIT) for index in count())
-        self.daemon = Daemon(
-            config,
-            load_settings(state_dir, config) if state_dir else config.settings,
-            [Buttons(config, self.factory, lambda: self.now, self._edge_reported)],
-            [Panels(self.schedulers), Lights(config, self.factory)] if pictures else [],
-            self.now,
-            seeds.__next__,
-        )
+        timing = (lambda: self.now, self._edge_reported, seeds.__next__)
+        self.pins = mock_factory()
+        open_wire = self.wires.__getitem__ if pictures else None
+        super().__init__(config, self.pins, open_wire, state_dir, *timing)
         self.daemon.listeners.append(self._hear)
-        if state_dir:
-            self._keep_state(state_dir)
+        if self.recorder:  # with no thread, so a test finds all saved as soon as it is announced
+            self.recorder.save()
+            self.daemon.listeners.append(self.recorder.hear_and_save)
         self.gpios: dict[tuple[int, Button], int] = {
             (number, button): pin
-            for number, seat in self.daemon.table.state.seats.items()
+            for number, seat in self.state.seats.items()
             for button, pin in seat.pins.items()
             if pin is not None
         }
         if config.box.menu is not None:
             self.gpios[BOX, "menu"] = config.box.menu
-        self._pins = {key: self.factory.pin(gpio) for key, gpio in self.gpios.items()}
+        self._buttons = {key: self.pins.pin(gpio) for key, gpio in self.gpios.items()}
         self._recorded: Recorded | None = None
         self._edges: list[tuple[int, int, int, bool, Any]] = []
         self._order = count()
@@ -77,33 +71,39 @@ class VirtualBox:
         self._wire_wakes_at = [0] * len(self.schedulers)
         self.encoders: dict[int, Encoder] = {}
         if config.usb_seats:
-            self._fit_usb(pictures, state_dir)
+            self._plug_in_encoders(state_dir)
         self.television: Television | None = None
         if config.box.tv and pictures:
             self._fit_television()
 
     @classmethod
     def bare(cls, seats: int, seed: int = 0) -> "VirtualBox":
-        """With nothing drawn, and with as many seats as a party has."""
+        """A box with nothing drawn, which may have as many seats as a party has."""
         box = cls(standard_config(min(seats, WIRED_SEATS)), seed, pictures=False)
         if more := range(WIRED_SEATS + 1, seats + 1):
             spare = SpareButtons(more, lambda: box.now, box._edge_reported)
             box.daemon.inputs.append(spare)
-            box._pins |= spare.pins
-            state = box.daemon.table.state
-            added = {seat: Seat(f"Seat {seat}", state.colour(seat), {}) for seat in more}
-            state.seats = {**state.seats, **added}
+            box._buttons |= spare.pins
+            added = {seat: Seat(f"Seat {seat}", box.state.colour(seat), {}) for seat in more}
+            box.state.seats = {**box.state.seats, **added}
+            box.state.resume(box.state.party)
         return box
 
     def edge(self, seat: int, button: Button, down: bool, at: int, late: int = 0) -> None:
-        """An edge stamped `at`, which the daemon can read `late` after that."""
+        """Line up an edge stamped `at`, which the daemon can read `late` after that."""
         if seat in self.encoders:
             at = self.encoders[seat].polled_at(at)
-        heappush(self._edges, (at + late, next(self._order), at, down, self._pins[seat, button]))
+        heappush(self._edges, (at + late, next(self._order), at, down, self._buttons[seat, button]))
 
     def wake(self) -> None:
         """Have the daemon step now, as an input that has something for it does."""
         self._steps_at = min(self._steps_at, self.now)
+
+    def command(self, command: Command) -> None:
+        """Carry out a command now, as the host's page would. Raises InputError if it is refused."""
+        self.daemon.command(command, self.now)
+        self.wake()
+        self.run(self.now)
 
     def freeze(self, start: int, end: int) -> None:
         self._freezes = sorted([*self._freezes, (start, end)])
@@ -114,15 +114,17 @@ class VirtualBox:
         speeds: Mapping[int, Speed] | None = None,
         names: Mapping[int, str] | None = None,
     ) -> Playing:
-        """Go, now, with no lobby or countdown. The seats with a speed are bots, on the pins."""
+        """Begin a round now, with no countdown. The seats with a speed are bots, on the pins."""
         speeds = speeds or {}
-        self.daemon.table.bot_fingers = self._tap_for_bot if speeds else None
-        return self._enter(plan, names or {}, speeds, speeds)
+        self.table.bot_fingers = self._tap_for_bot if speeds else None
+        self.go = self._steps_at = self.now
+        return self.table.skip_to_go(plan, self.now, names or {}, speeds, speeds)
 
     def play(self, script: Script) -> None:
         """Start a round file's round, and line its events up."""
         record = script.record
-        self._enter(record.plan(), record.names, record.bots, {}).round.load(record)
+        self.go = self._steps_at = self.now
+        self.table.skip_to_go(record.plan(), self.now, record.names, record.bots).round.load(record)
         for (at, seat, button, down, _), late, *_ in script.edges:
             self.edge(seat, button, down, self.go + at, late)
 
@@ -130,7 +132,7 @@ class VirtualBox:
         """Run until a round ends."""
         self._recorded = None
         self.run(NEVER, lambda: self._recorded is not None)
-        outcome = self.daemon.table.outcome
+        outcome = self.table.outcome
         if self._recorded is None or outcome is None:
             raise RuntimeError("no round is being played, and no press is left to start one")
         return Played(outcome.round, self._recorded)
@@ -151,7 +153,7 @@ class VirtualBox:
                 pin.edge(stamp, down)
             if self._steps_at <= now:
                 self._steps_at = self.daemon.step(now)
-                if isinstance(phase := self.daemon.table.phase, Playing):
+                if isinstance(phase := self.table.phase, Playing):
                     self.go = phase.go
             if schedulers:
                 self._work_wires(now)
@@ -186,78 +188,36 @@ class VirtualBox:
         # An edge shows nothing until its burst is over, so that is soon enough to step.
         self._steps_at = min(self._steps_at, self.now + QUIET)
 
-    def _fit_usb(self, pictures: bool, state_dir: Path | None) -> None:
-        """An encoder for each seat, all alike. A box with no memory of its own knows them."""
+    def _plug_in_encoders(self, state_dir: Path | None) -> None:
+        """Give each USB seat an encoder. A box that has learned no buttons knows these."""
         from tenzi_pi.inputs.usb import Key, Slot
-        from tenzi_pi.inputs.usb.learned import FILE_NAME, load_learned, save_learned
-        from tenzi_pi.runtime.usb import UsbSeats
+        from tenzi_pi.inputs.usb.learned import FILE_NAME, load_learned
         from tenzi_pi.virtual.usb import CODES, Encoder, Switch, VirtualPorts
 
         keys: dict[Slot, Key] = {}
         for seat in self.config.usb_seats:
             encoder = self.encoders[seat] = Encoder(f"usb-1.{seat}/input0")
             for button, code in CODES.items():
-                self._pins[seat, button] = Switch(encoder, code)
+                self._buttons[seat, button] = Switch(encoder, code)
                 keys[seat, button] = Key(encoder.address, code)
         self.ports = VirtualPorts(self.encoders.values(), self.wake)
-        seats = UsbSeats(
-            self.daemon.table,
-            self.config.usb_seats,
-            self.ports,
-            load_learned(state_dir) if state_dir and (state_dir / FILE_NAME).exists() else keys,
-            partial(save_learned, state_dir) if state_dir else lambda keys: None,
-            lambda job: job(),
-            self.wake,
-        )
+        if state_dir and (state_dir / FILE_NAME).exists():
+            keys = dict(load_learned(state_dir))
+        seats = self.fit_usb(self.ports, keys, lambda job: job(), self.wake, learns=True)
         seats.read(self.now)  # opens them, so that a press at the very start is heard
-        self.daemon.inputs.append(seats)
-        self.daemon.outputs += [seats] if pictures else []
 
     def _fit_television(self) -> None:
         from tenzi_pi.outputs.tv.television import Television
         from tenzi_pi.virtual.tv import EmulatedScreen
 
         self.screen = EmulatedScreen()
-        self.television = Television(self.daemon.table.state.colour, lambda: self.screen)
+        self.television = Television(self.state.colour, lambda: self.screen)
         self.daemon.outputs.append(self.television)
 
     def _tap_for_bot(self, press: Press) -> None:
         self.edge(press.seat, press.button, press.down, press.at)
 
-    def _enter(
-        self,
-        plan: Plan,
-        names: Mapping[int, str],
-        bots: Collection[int],
-        speeds: Mapping[int, Speed],
-    ) -> Playing:
-        table, state = self.daemon.table, self.daemon.table.state
-        state.joined = set(plan.seats) - set(bots)
-        players = {
-            seat: Player(seat, names.get(seat) or state.name(seat), one.colour, seat in bots)
-            for seat, one in state.seats.items()
-            if seat in plan.seats
-        }
-        playing = Playing(state, plan, players, speeds, go=self.now)
-        table.enter(playing, self.now)
-        self.go = self._steps_at = self.now
-        return playing
-
-    def _keep_state(self, state_dir: Path) -> None:
-        """With no thread, so that a test finds everything saved as soon as it is announced."""
-        from tenzi_pi.storage.recorder import Recorder
-
-        recorder = Recorder(state_dir, self.config.settings)
-
-        def save(event: Event) -> None:
-            if isinstance(event, Recorded | Chosen | Progress):
-                recorder.save()
-
-        recorder.save()
-        self.daemon.resume(recorder.party(), self.now)
-        self.daemon.listeners += [recorder.hear, save]
-
     def _hear(self, event: Event) -> None:
         if isinstance(event, Recorded) and event.final:
             self._recorded = event
-            self.daemon.table.bot_fingers = None
+            self.table.bot_fingers = None

@@ -2,26 +2,28 @@
 
 from collections.abc import Iterator, Sequence
 
-from msgspec.structs import replace
-
+from tenzi_pi.errors import InputError
 from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.result import Result, ordinal
 from tenzi_pi.game.rules import Rules
+from tenzi_pi.game.twist import title_of
+from tenzi_pi.party.commands import Add, StartTournament
 from tenzi_pi.storage.roundfile import Script
-from tenzi_pi.table import hosting
 from tenzi_pi.table.countdown import deal_round
-from tenzi_pi.table.party import Party
 from tenzi_pi.table.settings import Settings, Speed
+from tenzi_pi.ui.words import worded
 from tenzi_pi.virtual.box import Played, VirtualBox
+
+MAX_ABANDONED = 5  # in a row. A heat that nobody finishes is played again
 
 
 def simulate_rounds(
     rules: Rules, speeds: Sequence[Speed], rounds: int, seed: int, deck: Deck | None = None
 ) -> Iterator[Played]:
-    """One bot of each speed plays, from seat 1 on."""
+    """Play rounds between bots of these speeds, which sit from seat 1 on."""
     box = VirtualBox.bare(len(speeds), seed)
-    bots, state = dict(enumerate(speeds, 1)), box.daemon.table.state
+    bots, state = dict(enumerate(speeds, 1)), box.state
     for _ in range(rounds):
         seed = state.new_seed()
         dealt = (deck or state.deck).deal(rules, list(bots), seed)
@@ -32,32 +34,34 @@ def simulate_rounds(
 
 def simulate_tournament(
     rules: Rules, names: Sequence[str], seats: int, seed: int, deck: Deck
-) -> tuple[Party, Iterator[Played]]:
-    """Bots play as these people. The party is whole once every round has been taken."""
+) -> Iterator[Played]:
+    """Play a whole tournament, with a bot playing for each of these people."""
     box = VirtualBox.bare(seats, seed)
-    state = box.daemon.table.state
+    state, abandoned = box.state, 0
     state.settings, state.deck = Settings(rules=rules), deck
-    for name in names:
-        state.party.add(name)
-    hosting.start_tournament(state, seats)
-    hosting.call_next(state)
-
-    def play() -> Iterator[Played]:
-        while state.party.heat:
-            players = state.line_up(state.called)
-            plan = deal_round(state, list(players))[1]
-            named = {seat: player.name for seat, player in players.items()}
-            box.start(plan, dict.fromkeys(players, "ordinary"), named)
-            over = box.finish()
-            # In history it must not pass for a heat of the box's own party.
-            yield over._replace(recorded=replace(over.recorded, party=None, heat=None))
-            box.rest()
-
-    return state.party, play()
+    box.command(Add(tuple(names)))
+    box.command(StartTournament(seats))
+    while state.party.heat:
+        players = state.line_up(state.party.called)
+        if why := state.obstacle(rules, state.party.called):
+            raise InputError(f"a heat of {len(players)} cannot be played: {worded(why)}")
+        dealt, seed = deal_round(state, list(players))
+        names_of = {seat: state.party.name(who) for seat, who in players.items()}
+        box.start(
+            plan_round(dealt, list(players), seed), dict.fromkeys(players, "ordinary"), names_of
+        )
+        over = box.finish()
+        abandoned = 0 if over.recorded.result else abandoned + 1
+        if abandoned == MAX_ABANDONED:
+            raise InputError(
+                f"no bot finished {title_of(dealt)} in {abandoned} tries; choose another"
+            )
+        yield over
+        box.rest()
 
 
 def replay_round(script: Script) -> Played:
-    """The one way that a round is played again, for the command and the scoreboard alike."""
+    """Play a round file's round again. The command and the scoreboard both do it by this."""
     box = VirtualBox.bare(max(script.record.seats))
     box.play(script)
     return box.finish()

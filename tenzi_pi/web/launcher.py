@@ -21,15 +21,15 @@ CONFIG_ADVICE = "change port under [scoreboard] in the config"
 
 
 class Launcher:
-    """Switching phones on or off replaces the server, so one with phones off has no such routes.
+    """Starts the web server, and replaces it when phones are switched on or off.
 
-    `fit` may add to each server before it starts.
+    So one with phones off has none of a party's routes. `fit` may add to each before it starts.
     """
 
     def __init__(self, box: LiveBox, fit: Callable[["Server"], None] | None = None) -> None:
         self._box, self._fit, self._where = box, fit, box.config.scoreboard
         self._server: Server | None = None
-        self._phones = box.daemon.table.state.settings.phones
+        self._phones = box.state.settings.phones
         box.daemon.listeners.append(self._hear)
         box.callback(self._close)
 
@@ -41,6 +41,10 @@ class Launcher:
 
         self._server = server = Server(self._box, self._where, self._phones, port_advice)
         self._where = replace(self._where, port=server.port)
+        if self._phones:
+            from tenzi_pi.web.party import fit_party
+
+            fit_party(server, self._box)
         if self._fit:
             self._fit(server)
         server.start()

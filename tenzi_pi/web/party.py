@@ -1,7 +1,5 @@
 """Adds a party's routes to a server."""
 
-from typing import TYPE_CHECKING
-
 from aiohttp import web
 
 from tenzi_pi.runtime.live import LiveBox
@@ -9,23 +7,21 @@ from tenzi_pi.web.access.codes import GUEST_LETTERS, LETTERS
 from tenzi_pi.web.access.party import PartyAccess
 from tenzi_pi.web.host import routes as host
 from tenzi_pi.web.phone.guests import Guests
-
-if TYPE_CHECKING:
-    from tenzi_pi.web.server import Server
+from tenzi_pi.web.server import Server
 
 
-def fit_party(server: "Server", box: LiveBox) -> None:
+def fit_party(server: Server, box: LiveBox) -> None:
     access = PartyAccess(box, server.host, server.port)
     guests = Guests(access)
     server.undo.callback(guests.phones.close)
-    server.undo.callback(setattr, access.table.state, "invitation", None)
+    server.undo.callback(setattr, box.state, "invitation", None)
     server.subscribe(box.daemon.listeners, access.invite)
     server.crowds.append(guests.followers)
     server.chores.append(access.follow_the_network)
     server.routes += [
         web.get("/phone", guests.serve),
         web.get("/invitation", access.serve_invitation),
-        *host.Host(access).routes(),
+        *host.HostRoutes(access).routes(),
     ]
     # A page is served for any code, so that asking for one tells nothing.
     server.pages[f"/{{code:[{LETTERS}{LETTERS.lower()}]{{{GUEST_LETTERS}}}}}"] = "phone.html"

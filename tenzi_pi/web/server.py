@@ -37,7 +37,7 @@ _log.addFilter(lambda record: not record.exc_info or _is_our_fault(record.exc_in
 
 
 class Server:
-    """The scoreboard's routes, and with `phones` a party's. It is made on the game loop."""
+    """The scoreboard's server, made on the game loop. With `phones` it listens on the network."""
 
     def __init__(
         self, box: LiveBox, where: ScoreboardConfig, phones: bool, port_advice: str
@@ -69,10 +69,6 @@ class Server:
         self.subscribe(box.daemon.listeners, self._stream.hear)
         if box.recorder:
             self.subscribe(box.recorder.on_saved, self._saved)
-        if phones:
-            from tenzi_pi.web.party import fit_party
-
-            fit_party(self, box)
 
     @property
     def url(self) -> str:
@@ -97,7 +93,7 @@ class Server:
         self._loop = asyncio.new_event_loop()
         thread = threading.Thread(target=self._run, args=(app,), name="web", daemon=True)
         thread.start()
-        state = self._box.daemon.table.state
+        state = self._box.state
         state.scoreboard = self.url.removeprefix("http://").rstrip("/")
         self.undo.callback(setattr, state, "scoreboard", "")
         self.undo.callback(self._past.close)
@@ -108,7 +104,7 @@ class Server:
         self.undo.close()
 
     def _describe(self) -> Json:
-        state, recorder = self._box.daemon.table.state, self._box.recorder
+        state, recorder = self._box.state, self._box.recorder
         invitation = state.invitation
         return self.scoreboard.describe() | {
             "saves": self._past.saves,

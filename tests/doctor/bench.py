@@ -7,7 +7,7 @@ from tenzi_pi.doctor.checks import Chip, Pi
 from tenzi_pi.doctor.examine import examine
 from tenzi_pi.install.boot.edit import edit
 from tenzi_pi.storage.history import History
-from tenzi_pi.virtual.panels import emulate
+from tenzi_pi.virtual.wires import emulate
 
 # The settings of a new card, in their order.
 STOCK = """\

@@ -7,7 +7,8 @@ import pytest
 from tenzi_pi.config.panels import PanelConfig
 from tenzi_pi.config.schema import read_config
 from tenzi_pi.outputs.panels.wire import NO_ANSWER
-from tenzi_pi.virtual.panels import EmulatedPanel, EmulatedWire
+from tenzi_pi.virtual.panels import EmulatedPanel
+from tenzi_pi.virtual.wires import EmulatedWire
 from tests.doctor.bench import cells
 from tests.i2c_drivers import each_driver
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tenzi_pi.party.standings import Tally
+from tenzi_pi.party.standings import standings_of
 from tests.helpers import FIVES, ONE_SHORT, SIXES, THREES, replayed
 
 BOTH = {1: THREES, 2: FIVES}
@@ -133,11 +133,8 @@ def test_a_round_that_nobody_wins_is_abandoned(tenzi_table, last_press, ends):
 
 def test_standings_go_by_firsts_then_seconds():
     places = {"a": [2, 2, 2], "b": [1, 4], "c": [4, 1, 4], "d": [], "e": [2, 2, 2], "f": [1, 3]}
-    tally = Tally()
-    for who, theirs in places.items():
-        for place in [*theirs, None]:
-            tally.add(who, place)
-    ranks = {row.who: row.rank for row in tally.standings()}
+    rows = standings_of((who, one) for who, theirs in places.items() for one in [*theirs, None])
+    ranks = {row.who: row.rank for row in rows}
     assert ranks == {"f": 1, "c": 2, "b": 3, "a": 4, "e": 4, "d": 6}
 
 

@@ -166,10 +166,11 @@ def every_mix(seats):
 def test_every_playable_mix_survives_random_presses(seats):
     table, finishes, steps = headless(), 0, count()
 
-    def draw_now_and_then(inner, now):
-        assert next(steps) % 10 or render(inner.phase.look(1, now).view)
+    def draw_now_and_then(_, now):
+        assert next(steps) % 10 or render(daemon.presenter.display.look(1, now).view)
 
-    table._box.daemon.watchers.append(draw_now_and_then)
+    daemon = table._box.daemon
+    daemon.watchers.append(draw_now_and_then)
     for seed, mix in enumerate(every_mix(seats)):
         chance = random.Random(seed)
         players = table.start(

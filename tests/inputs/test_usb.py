@@ -6,7 +6,6 @@ import pytest
 from tenzi_pi.config.schema import load_config, read_config, write_config
 from tenzi_pi.errors import InputError
 from tenzi_pi.inputs.usb.learned import read_learned, save_learned
-from tenzi_pi.table.lobby import Lobby
 from tenzi_pi.table.selftest import SelfTest
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import MS
@@ -151,7 +150,7 @@ def test_the_self_test_learns_the_buttons_again_only_where_they_can_be_kept(tmp_
     daemon, (one, other) = table._box.daemon, table._box.encoders.values()
     if not keeps:
         daemon.inputs[-1]._save = None
-    daemon.table.enter(SelfTest(daemon.table.state, 0, Lobby), 0)
+    daemon.table.enter(SelfTest(daemon.table.state, 0), 0)
     table.wait(0.1)
     for encoder, code in ((other, 0x120), (other, 0x121), (one, 0x121), (one, 0x120)):
         press(table, encoder, code)

@@ -6,11 +6,12 @@ import pytest
 
 from tenzi_pi.config.schema import standard_config
 from tenzi_pi.table.lobby import PoweringOff
-from tenzi_pi.table.view import Card
+from tenzi_pi.ui.lobby import GoodbyeDisplay
 from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.ui.screens.render import render
+from tenzi_pi.ui.view import Card
 from tenzi_pi.virtual.box import VirtualBox
-from tenzi_pi.virtual.panels import emulate
+from tenzi_pi.virtual.wires import emulate
 from tests.kernel.rig import CONFIG, STOCK_BOOT, rounds
 
 pytestmark = pytest.mark.rig
@@ -131,7 +132,7 @@ def test_the_service_takes_back_history_that_an_uninstall_left(seen):
 def test_holding_menu_powers_off_and_the_panels_say_when_to_unplug(seen):
     off = seen["power off"]
     assert (off["target"], off["Result"]) == ("active\n", "success")
-    goodbye = PoweringOff(VirtualBox(standard_config(1)).daemon.table.state, 0).look(1, 0).view
+    goodbye = GoodbyeDisplay(PoweringOff(VirtualBox(standard_config(1)).state, 0)).look(1, 0).view
     assert all(shows(panel, goodbye) for panel in panels_after(off["wire"])[:4])
 
 

@@ -10,8 +10,8 @@ from tenzi_pi.config.panels import SPI_BUS
 from tenzi_pi.config.schema import load_config
 from tenzi_pi.outputs.tv.picture import Geometry
 from tenzi_pi.testing import VirtualTable
-from tenzi_pi.virtual.panels import emulate
 from tenzi_pi.virtual.tv import EmulatedScreen
+from tenzi_pi.virtual.wires import emulate
 from tests.outputs.builds import SPI_PANELS
 
 pytestmark = pytest.mark.rig
@@ -66,7 +66,7 @@ def test_a_handsets_lamp_is_its_seats_led(seen):
 
 
 def test_an_encoder_that_was_unplugged_goes_on_to_win(seen):
-    assert re.search("has gone.*is ready.*round over: 1. Blue", seen["played"], re.S)
+    assert re.search("has gone.*is ready.*round over, with 1. seat 2", seen["played"], re.S)
 
 
 def test_doctor_and_selftest_know_the_buttons(seen):

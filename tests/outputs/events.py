@@ -1,6 +1,6 @@
 import tomli_w
 
-from tenzi_pi.table.events import Place, Player
+from tenzi_pi.table.events import Participant, Place
 from tenzi_pi.testing import VirtualTable
 from tests.helpers import ONE_SHORT, THREES
 
@@ -8,7 +8,7 @@ AWKWARD_NAME = '{{ 1 }} "#/+" Zoë'
 
 
 def place(number):
-    return Place(number, (Player(1, "Red", "#ff5a5a", False),), 10**9, False)
+    return Place(number, (Participant(1, "Red", "#ff5a5a", False),), 10**9, False)
 
 
 def play_a_match(listener):

@@ -19,7 +19,7 @@ from tests.web.helpers import PATIENCE_S, eventually
 ON_MOCK_PINS = """
 from tenzi_pi.cli import main
 from tenzi_pi.runtime import live, pi
-from tenzi_pi.virtual.panels import emulate
+from tenzi_pi.virtual.wires import emulate
 from tenzi_pi.virtual.pins import mock_factory
 pi.open_pi = lambda config, _: live.LiveBox(config, mock_factory(), emulate(config)[1].get, None)
 """
@@ -122,7 +122,7 @@ def test_each_reason_for_a_failure_is_logged_once(login, tmp_path, caplog, mocke
 def test_run_is_online_until_it_dies_or_has_sent_its_last_event(run, subscribe, login, stop):
     script = """
 from tenzi_pi.table import events, table
-table.Table.stop = lambda self, _: self.state.outbox.append(events.Champion(()))"""
+table.Table.stop = lambda self, *_: self.state.outbox.append(events.Champion(()))"""
     room, box = subscribe("tenzi/#"), run(login, script)
     assert room.next().payload == b"online"
     assert any("ready" in line for line in box.stdout)

@@ -9,6 +9,7 @@ from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.virtual.tv import FULL_HD, RGB565, EmulatedScreen
+from tests.driving import scoreboard
 from tests.outputs.builds import USB_AND_TV, cut_out, frame_of
 
 SMALL = Geometry(720, 576, 1472, 2, RGB565)  # its lines are padded
@@ -31,7 +32,7 @@ def shows_every_view(table, geometry):
 def test_it_shows_each_seats_panel_in_its_colour_from_the_menu_to_the_dice(geometry):
     table = watching(EmulatedScreen(geometry))
     table.seat(3).roll(hold=1.2)
-    assert table._box.daemon.table.phase.snapshot().menu == 3
+    assert scoreboard(table).menu == 3
     assert shows_every_view(table, geometry)
     players = table.start(4)
     for seconds in (0.2, 0.4, 0.3):

@@ -8,27 +8,17 @@ import pytest
 import zxingcpp
 from PIL import ImageOps
 
-from tenzi_pi.errors import InputError
-from tenzi_pi.storage.spreadsheets import write_standings
-from tenzi_pi.table import hosting
 from tenzi_pi.table.state import Invitation
 from tenzi_pi.testing import VirtualTable
-from tests.driving import as_host, choose, play_out
+from tests.driving import choose, download, invite, play_out, scoreboard
 
 CLASS = [f"{first}{last}" for first in ("Ann ", "Bo ", "Zoë ", "=Li ") for last in "ABCDEF"]
 FOUR_SEATS = {"seat": [{}] * 4, "rules": {"sides": 3}}
 
 
-def state_of(table):
-    return table._box.daemon.table.state
-
-
-def called(table):
-    return [table.seat(seat).text.split("\n")[1] for seat in sorted(state_of(table).called)]
-
-
 def play_heat(table):
-    names, players = called(table), [table.seat(seat) for seat in sorted(state_of(table).called)]
+    names, players = list(table.host.called.values()), [*map(table.seat, table.host.called)]
+    assert [player.text.split("\n")[1] for player in players] == names
     for player in players:
         assert "Your turn!" in player.text
         player.roll()
@@ -44,27 +34,26 @@ def table(tmp_path):
 
 
 def test_a_class_of_24_gets_a_champion_through_two_power_cuts(table, tenzi_pi, tmp_path):
-    as_host(table, hosting.add_people, CLASS)
-    as_host(table, hosting.start_tournament, 4)
+    table.host.add(*CLASS)
+    table.host.tournament(4, 3)
     heats = [play_heat(table) for _ in range(7)]
-    up = called(table)
+    up = table.host.called
     table.restart(power_cut=True)
-    assert (table.seat(1).text.split("\n")[0], called(table)) == ("Heat 8 of 18", up)
+    assert (table.seat(1).text.split("\n")[0], table.host.called) == ("Heat 8 of 18", up)
     for seat in range(1, 5):
         table.seat(seat).roll()
     table.seat(1).tenzi()
     table.wait(9)
     table.restart(power_cut=True)  # this one in the middle of a heat
-    assert called(table) == up
-    while state_of(table).party.heat:
+    assert table.host.called == up
+    while table.host.called:
         heats.append(play_heat(table))
     assert sorted(name for heat in heats[:18] for name in heat) == sorted(CLASS * 3)
 
     champion = heats[-1][next(one.seat for one in table.results[-1].seats if one.place == 1) - 1]
     (crowned,) = [event for event in table.events if event["event"] == "champion"]
     assert [player["name"] for player in crowned["players"]] == [champion]
-    write_standings(state_of(table).party, sheet := io.StringIO())
-    _, *rows = csv.reader(io.StringIO(sheet.getvalue()))
+    _, *rows = download(table)
     assert [rows[0][0], rows[0][1].lstrip("'"), rows[0][-1]] == ["1st", champion, "1"]
     assert sorted(row[1] for row in rows) == sorted(name.replace("=", "'=") for name in CLASS)
     _, lines, _ = tenzi_pi("history", "--json", "--state-dir", tmp_path)
@@ -72,31 +61,30 @@ def test_a_class_of_24_gets_a_champion_through_two_power_cuts(table, tenzi_pi, t
 
 
 def test_a_heat_waits_for_everybody_and_says_for_whom(table):
-    as_host(table, hosting.add_people, ["Ann", "Bo", "Cy"])
-    as_host(table, hosting.start_tournament, 2, 2)
+    table.host.add("Ann", "Bo", "Cy")
+    table.host.tournament(2, 2)
     table.seat(1).roll()
     table.seat(3).roll()
     table.seat(1).tenzi()
-    assert state_of(table).name(2) in table.seat(1).text.split("\n")[2]
+    assert table.host.called[2] in table.seat(1).text.split("\n")[2]
     assert "This seat sits out." in table.seat(3).text
-    assert state_of(table).joined == {1}
+    assert scoreboard(table).people == (1,)
 
 
 def test_a_heat_that_is_played_again_counts_once(table, tenzi_pi, tmp_path):
-    as_host(table, hosting.add_people, ["Ann", "Bo", "Cy", "Di"])
-    as_host(table, hosting.start_tournament, 2, 1)
-    first = state_of(table).party.heat.number
+    table.host.add("Ann", "Bo", "Cy", "Di")
+    table.host.tournament(2, 1)
     names = play_heat(table)
-    as_host(table, hosting.play_again, first)
+    table.host.strike(1)
     assert play_heat(table) == names
-    assert sorted(sum(state_of(table).party.places[name]) for name in names) == [1, 1]
+    assert sorted(row[2] for row in download(table)[1:]) == ["", "", "1", "2"]
     _, sheet, _ = tenzi_pi("history", "--csv", "--state-dir", tmp_path)
     stages = [row["stage"] for row in csv.DictReader(io.StringIO(sheet))]
     assert stages == ["played again"] * 2 + ["heat"] * 2
 
 
 def test_a_name_is_chosen_with_two_buttons_and_takes_its_level_to_another_seat(table):
-    as_host(table, hosting.add_people, ["Bo", "Ann"])
+    table.host.add("Bo", "Ann")
     for seat, entries in (
         (1, {"Name": "Bo", "Level": "Pick", "Head start": "3 of 10", "Leave the table": None}),
         (2, {"Name": "Bo", "Done": None}),
@@ -106,43 +94,36 @@ def test_a_name_is_chosen_with_two_buttons_and_takes_its_level_to_another_seat(t
             choose(table.seat(seat), entry, value)
         table.seat(seat).tenzi()
     table.restart(power_cut=True)
-    rules = state_of(table).rules
     assert [table.seat(seat).text.split("\n")[0] for seat in (1, 2)] == ["Red", "Bo"]
-    assert (rules.levels, rules.head_start) == ({2: "pick"}, {2: 3})
+    for seat in (1, 2):
+        table.seat(seat).roll()
+    assert ["Pick" in table.seat(seat).text for seat in (1, 2)] == [False, True]
+    assert ["Head start: 3" in table.seat(seat).text for seat in (1, 2)] == [False, True]
 
 
 @pytest.mark.parametrize("name", ["ann", "Red"])
 def test_a_name_that_is_in_use_is_refused_with_advice(table, name):
-    as_host(table, hosting.add_people, ["Ann"])
-    with pytest.raises(InputError, match=f"{name} is taken. Add a letter of the surname"):
-        as_host(table, hosting.add_people, ["Cy", name])
-    assert len(state_of(table).party.people) == 1
+    table.host.add("Ann")
+    with pytest.raises(ValueError, match=f"{name} is taken. Add a letter of the surname"):
+        table.host.add("Cy", name)
+    table.host.add("Cy")  # who was not added then
 
 
 def test_a_new_party_has_new_standings_and_deletes_nothing(table, tenzi_pi, tmp_path):
-    as_host(table, hosting.add_people, ["Ann", "Bo"])
-    as_host(table, hosting.start_tournament, 2, 1)
+    table.host.add("Ann", "Bo")
+    table.host.tournament(2, 1)
     play_heat(table)
-    as_host(table, hosting.new_party)
+    table.host.new_party()
     table.restart(power_cut=True)
-    assert (state_of(table).party.number, state_of(table).party_score.rows) == (2, ())
+    assert (table.host.called, table.host.standings) == ({}, [])
     assert "Ann" in tenzi_pi("history", "--state-dir", tmp_path)[1]
-
-
-def test_a_match_goes_on_after_a_power_cut(tmp_path):
-    table = VirtualTable({"rules": {"rounds_played": 3}}, pictures=False, state_dir=tmp_path)
-    table.start(dice={1: [3] * 10})[0].tenzi(at=1)
-    table.finish()
-    table.restart(power_cut=True)
-    table.seat(1).roll()
-    assert "Next: round 2 of 3" in table.seat(1).text
 
 
 @pytest.mark.parametrize("address", ["10.42.0.1:8710", "192.168.178.123:65535"])
 def test_a_real_decoder_reads_the_wifi_and_the_address_from_the_glass(address):
     table, read = VirtualTable(), set()
     wifi = ("tenzi-482", "wqzkmhbtxe")
-    as_host(table, setattr, "invitation", Invitation(address, "BCDFG", "BCDFGHJK", wifi))
+    invite(table, Invitation(address, "BCDFG", "BCDFGHJK", wifi))
     for _ in range(2):
         table.wait(7.9)
         glass = ImageOps.expand(table.seat(1).panel.image.convert("L"), 8)

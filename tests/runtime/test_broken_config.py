@@ -3,10 +3,10 @@ import pytest
 from tenzi_pi.config.schema import read_config
 from tenzi_pi.outputs.panels.wire import I2cWire
 from tenzi_pi.runtime.pi import show_everywhere
-from tenzi_pi.table.view import Card
 from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.ui.screens.render import render
-from tenzi_pi.virtual.panels import EmulatedWire, emulate
+from tenzi_pi.ui.view import Card
+from tenzi_pi.virtual.wires import EmulatedWire, emulate
 
 PROBLEM = "seat 2: roll = 99: no such GPIO"
 MIXED = [{}, {"panel": {"controller": "sh1106"}}]

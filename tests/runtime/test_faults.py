@@ -14,11 +14,11 @@ from tenzi_pi.game.rules import Rules
 from tenzi_pi.outputs.panels.wire import NO_ANSWER, LinuxWire
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.storage.history import History
-from tenzi_pi.table.playing import Playing
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import SECOND
-from tenzi_pi.virtual.panels import emulate
 from tenzi_pi.virtual.pins import mock_factory
+from tenzi_pi.virtual.wires import emulate
+from tests.driving import scoreboard
 from tests.helpers import FIVES, THREES, headless, shows_its_view
 
 
@@ -32,8 +32,7 @@ def test_presses_are_judged_while_the_wire_hangs():
         box.daemon.step(go)
         assert hung.wait(30)
         plan = plan_round(Rules(), [1, 2], 0, {1: THREES, 2: FIVES})
-        playing = Playing(table.state, plan, table.state.line_up([1, 2]), {}, go)
-        table.enter(playing, go)
+        playing = table.skip_to_go(plan, go)
         factory.pin(27).edge(go + 50 * SECOND + 300_000, True)
         factory.pin(23).edge(go + 50 * SECOND, True)
         box.daemon.step(go + 200 * SECOND)
@@ -54,7 +53,7 @@ def test_a_soak_of_24_hours_with_random_presses_and_faults(tmp_path, caplog):
             )
             hold = chance.choice([0.03] * 30 + [1.2])
             press(hold=hold, bounce=chance.uniform(0, 0.02), late=chance.choice([0, 0, 0.02]))
-            if chance.random() < 0.1 and table._box.daemon.table.snapshot({}).menu:
+            if chance.random() < 0.1 and scoreboard(table).menu:
                 table.menu()  # or mashing would keep it open, and nobody could start
         player = chance.choice(players)
         chance.choice(
@@ -108,7 +107,7 @@ def test_a_listener_or_watcher_that_raises_is_logged_once_and_harms_no_other(ten
     [
         "tenzi_pi.outputs.panels.frames.render",
         "tenzi_pi.outputs.panels.oled.paint",
-        "tenzi_pi.table.playview.look",
+        "tenzi_pi.ui.hand.look",
     ],
 )
 def test_a_screen_that_cannot_be_drawn_stops_neither_the_round_nor_the_wire(

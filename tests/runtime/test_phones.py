@@ -9,13 +9,15 @@ from tenzi_pi.config.schema import standard_config
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import LEVELS, Rules
 from tenzi_pi.game.twist import modes
+from tenzi_pi.inputs.browser import BrowserSeat
+from tenzi_pi.party.commands import Add, SetLevel, StartTournament
+from tenzi_pi.party.seating import ConnectPhone
 from tenzi_pi.storage.export import write_round
 from tenzi_pi.storage.roundfile import parse_round
-from tenzi_pi.table import hosting
 from tenzi_pi.table.bots import TEMPERS, Bot
 from tenzi_pi.table.events import Place
 from tenzi_pi.table.settings import Settings
-from tenzi_pi.table.view import Play
+from tenzi_pi.ui.view import Play
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.simulation import replay_round
 from tests.helpers import ONE_SHORT, THREES
@@ -98,23 +100,24 @@ def test_a_guest_who_holds_roll_opens_no_menu():
     hall.wait(SECOND)
     page.tap("roll")  # whose release is never sent
     hall.wait(5 * SECOND)
-    assert (page.phone.heard, hall.table.phase.snapshot().menu) == (1, None)
+    assert (page.phone.heard, hall.table.phase.menu) == (1, None)
 
 
 def test_the_33rd_seat_is_refused_and_leaves_no_name_behind():
-    state = Hall(standard_config(4)).state
-    seats = [hosting.admit(state, f"Guest {n}", ()) for n in range(28)]
+    hall, phones = Hall(standard_config(4)), [BrowserSeat() for _ in range(28)]
+    for number, phone in enumerate(phones):
+        hall.phones.connect(phone, ConnectPhone(name=f"Guest {number}"), print, 0)
     with pytest.raises(InputError, match="All 32 seats are taken"):
-        hosting.admit(state, "Late", ())
-    assert (sorted(seats), state.party.find("Late")) == (list(range(5, 33)), None)
+        hall.phones.connect(BrowserSeat(), ConnectPhone(name="Late"), print, 0)
+    assert sorted(phone.seat for phone in phones) == list(range(5, 33))
+    assert hall.state.party.find("Late") is None
 
 
 def test_a_tournament_calls_phones_and_wired_seats_into_one_heat():
     hall = Hall(standard_config(2))
     pages = [Page(hall, seat, 50 * MS) for seat in (9, 10)]
-    hosting.add_people(hall.state, ["Ann"])
-    hosting.start_tournament(hall.state, 3, 1)
-    hall.table.rearrange(0)
+    hall.box.command(Add(("Ann",)))
+    hall.box.command(StartTournament(3, 1))
     hall.wait(SECOND)
     for page in pages:
         assert page.frame.view.lines == ("Your turn!",)
@@ -148,7 +151,7 @@ def test_phones_finish_every_mode_at_every_level_and_the_round_replays(mode):
     hall = Hall(replace(standard_config(1), settings=Settings(rules=rules, bots=1)), seed=4)
     pages = [Page(hall, seat, 50 * MS, 30 * MS) for seat in (9, 10, 11)]
     for page, level in zip(pages, LEVELS, strict=True):
-        hall.state.person(page.seat).level = level
+        hall.box.command(SetLevel(hall.state.party.phones[page.seat], level))
         play_like_a_bot(page)
     hall.wait(SECOND)
     pages[0].tap("tenzi")

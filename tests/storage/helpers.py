@@ -3,7 +3,8 @@ import os
 import pytest
 
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.storage.history import History, to_entry
+from tenzi_pi.storage.history import History
+from tenzi_pi.storage.rounds import to_entry
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import SECOND
 from tenzi_pi.virtual.simulation import simulate_rounds

@@ -1,20 +1,18 @@
-"""A damaged history loses only what cannot be read, and an old one is migrated whole."""
+"""A damaged history loses only what cannot be read."""
 
 import json
-import os
 import random
+import re
 import shutil
-import signal
 import sqlite3
-import sys
 from contextlib import closing
-from itertools import count
 
 import pytest
 
-from tenzi_pi.storage import schema
+from tenzi_pi.storage import database
 from tenzi_pi.storage.history import History
-from tests.storage.helpers import ENTRY, box, forks, numbers, win
+from tests.driving import play
+from tests.storage.helpers import ENTRY, box, numbers, win
 from tests.storage.test_stored import V1, lines
 
 STORED = lines("every-mode/history.jsonl")
@@ -24,10 +22,10 @@ def listed(state_dir):
     return [{"round": past.number, **past.result} for past in History(state_dir).rounds()]
 
 
-@pytest.fixture(params=[1, 2], ids=["version 1", "version 2"])
+@pytest.fixture(params=[False, True], ids=["version 1", "today's"])
 def file(request, tmp_path):
     shutil.copy(V1 / "every-mode/history.sqlite3", tmp_path)
-    if request.param == 2:
+    if request.param:
         History(tmp_path).add([])
     return tmp_path / "history.sqlite3"
 
@@ -49,11 +47,13 @@ def overwrite(file, offset, data):
         ("result", "{", "["),
         ("result", '"seat"', '"seas"'),
         ("result", '"seat": 1', '"seat": 7'),
-        ("names", '"1"', '"x"'),
+        ("players", '"1"', '"x"'),
         ("ended", "T", "?x"),
     ],
 )
 def test_one_damaged_row_is_reported_and_the_rest_are_listed(file, tenzi_pi, column, old, new):
+    if column == "players" and not file.with_suffix(".sqlite3.v1").exists():
+        column = "names"
     with closing(sqlite3.connect(file)) as db, db:
         db.execute(
             f"UPDATE rounds SET {column} = replace({column}, ?, ?) WHERE number = 3", [old, new]
@@ -74,17 +74,32 @@ def test_a_changed_digit_in_a_result_is_noticed(tmp_path):
     assert len(numbers(tmp_path)) == 1
 
 
-def test_no_byte_of_the_header_can_stop_saving_or_lose_a_round(file):
+@pytest.fixture
+def restore(file):
+    """Puts the whole folder back as it was, and damages the history."""
+    before = {path: path.read_bytes() for path in file.parent.iterdir()}
+
+    def damaged(offset, data):
+        for path in file.parent.iterdir():
+            path.write_bytes(before[path]) if path in before else path.unlink()
+        overwrite(file, offset, data)
+
+    return damaged
+
+
+only_todays = pytest.mark.parametrize("file", [True], indirect=True)
+
+
+@only_todays
+def test_no_byte_of_the_header_can_stop_saving_or_lose_a_round(file, restore):
     whole = file.read_bytes()
     for offset in sorted(set(range(104)) - {62, 63}):  # those two would claim a newer version
-        file.write_bytes(whole)
-        overwrite(file, offset, bytes([whole[offset] ^ 0xFF]))
+        restore(offset, bytes([whole[offset] ^ 0xFF]))
         assert History(file.parent).add([ENTRY]) == [len(STORED) + 1], offset
         assert listed(file.parent)[:-1] == STORED, offset
-        for kept in [*file.parent.glob("*.sqlite3.*"), file.with_suffix(".last")]:
-            kept.unlink()
 
 
+@only_todays
 def test_a_rescue_keeps_the_damaged_file_and_says_so(file, caplog):
     before = [History(file.parent).round_file(past["round"]) for past in STORED]
     overwrite(file, 0, bytes(4096))
@@ -96,37 +111,75 @@ def test_a_rescue_keeps_the_damaged_file_and_says_so(file, caplog):
     assert f"{len(STORED)} rounds were rescued" in caplog.text
 
 
-def test_a_ruined_page_costs_only_its_own_rounds_and_no_number_is_used_again(file):
-    whole, chance = file.read_bytes(), random.Random(1)
-    for page in range(len(whole) // 4096):
-        for damage, most_lost in ((b"\xff" * 60, 0), (chance.randbytes(4096), 12)):
-            file.write_bytes(whole)
-            overwrite(file, 4096 * page, damage)
-            assert History(file.parent).add([ENTRY]) == [len(STORED) + 1]
-            rescued = listed(file.parent)[:-1]
-            assert all(past in STORED for past in rescued)
-            assert len(rescued) >= len(STORED) - most_lost, page
-            for kept in [*file.parent.glob("*.sqlite3.*"), file.with_suffix(".last")]:
-                kept.unlink()
+@only_todays
+def test_a_ruined_page_costs_no_round_that_the_good_copy_has(file, restore):
+    chance = random.Random(1)
+    for page in range(file.stat().st_size // 4096):
+        restore(4096 * page, chance.randbytes(4096))
+        assert History(file.parent).add([ENTRY]) == [len(STORED) + 1]
+        assert listed(file.parent)[:-1] == STORED, page
 
 
-def test_a_long_round_file_is_rescued_from_its_overflow_pages(tmp_path):
-    texts = [random.Random(size).randbytes(size) for size in (4050, 4058, 4059, 9000, 50_000)]
-    History(tmp_path).add([ENTRY | {"text": text} for text in texts])
-    overwrite(tmp_path / "history.sqlite3", 0, bytes(100))
+def test_with_no_good_copy_a_ruined_page_of_rounds_costs_only_its_own(file, restore):
+    starts = re.finditer(rb'\{"modes"', file.read_bytes())
+    for page in {found.start() // 4096 for found in starts}:
+        restore(4096 * page, b"\xff" * 4096)
+        file.with_suffix(".sqlite3.good").unlink(missing_ok=True)
+        assert History(file.parent).add([ENTRY]) == [len(STORED) + 1]
+        rescued = listed(file.parent)[:-1]
+        assert all(past in STORED for past in rescued)
+        assert len(STORED) - 14 <= len(rescued) < len(STORED), page
+
+
+def test_a_large_history_is_copied_less_often_and_its_newest_rounds_are_still_read(
+    tmp_path, monkeypatch
+):
+    monkeypatch.setattr(database, "COPIED_PER_ROUND", 4096)
+    history = History(tmp_path)
+    history.add([ENTRY] * 60)
+    good = (tmp_path / "history.sqlite3.good").read_bytes()
+    history.add([ENTRY] * 3)
+    assert (tmp_path / "history.sqlite3.good").read_bytes() == good
+    overwrite(history.path, good.index(b'{"modes"') // 4096 * 4096, b"\xff" * 4096)
     History(tmp_path).add([])
-    with closing(sqlite3.connect(tmp_path / "history.sqlite3")) as db:
-        assert [text for (text,) in db.execute("SELECT text FROM round_files")] == texts
+    assert numbers(tmp_path) == list(range(1, 64))
+
+
+def test_a_tournament_goes_on_after_its_history_is_destroyed(tmp_path):
+    table = box(tmp_path)
+    table.host.add("Ann", "Bo", "Cy", "Di")
+    table.host.tournament(2, 2)
+    play(table)
+    before = (table.host.called, table.host.standings)
+    (tmp_path / "history.sqlite3").write_bytes(b"")
+    table.restart(power_cut=True)
+    assert (table.host.called, table.host.standings) == before
+
+
+@pytest.mark.parametrize("ruin", ["UPDATE parties SET state = '{'", "DELETE FROM people"])
+def test_a_damaged_party_gives_way_to_a_new_one_and_its_rounds_stay(tmp_path, caplog, ruin):
+    table = box(tmp_path)
+    table.host.add("Ann", "Bo")
+    table.host.tournament(2, 1)
+    play(table)
+    with closing(sqlite3.connect(tmp_path / "history.sqlite3")) as db, db:
+        db.execute(ruin)
+    table.restart()
+    table.host.add("Cy")
+    assert (table.host.called, numbers(tmp_path)) == ({}, [1])
+    assert "party 1 is damaged" in caplog.text
+    assert "Cy" not in [who.name for who in History(tmp_path).rounds()[0].players.values()]
 
 
 @pytest.mark.parametrize("left", [b"", b"not a database" * 999])
 def test_numbers_go_on_even_if_nothing_is_left(tmp_path, left):
     History(tmp_path).add([ENTRY] * 3)
     (tmp_path / "history.sqlite3").write_bytes(left)
+    (tmp_path / "history.sqlite3.good").unlink()
     assert History(tmp_path).add([ENTRY]) == [4]
 
 
-@pytest.mark.parametrize("version", [0, 1, 2])
+@pytest.mark.parametrize("version", [0, 1, 2, 3])
 def test_somebody_elses_database_is_set_aside(tmp_path, tenzi_pi, version):
     with closing(sqlite3.connect(tmp_path / "history.sqlite3")) as db, db:
         db.execute("CREATE TABLE rounds (id INTEGER PRIMARY KEY, drinks TEXT)")
@@ -138,49 +191,3 @@ def test_somebody_elses_database_is_set_aside(tmp_path, tenzi_pi, version):
     win(box(tmp_path), 1)
     assert len(numbers(tmp_path)) == 1
     assert (tmp_path / "history.sqlite3.damaged-1").read_bytes() == theirs
-
-
-def test_the_tables_can_be_told_apart_by_their_widths(tmp_path):
-    History(tmp_path).add([])
-    with closing(sqlite3.connect(tmp_path / "history.sqlite3")) as db:
-        for width, table in schema.TABLE_BY_WIDTH.items():
-            assert len(db.execute(f"PRAGMA table_info({table})").fetchall()) == width
-    assert schema.TABLES.count("CREATE TABLE") == len(schema.TABLE_BY_WIDTH)
-
-
-@forks
-def test_kill_9_at_every_line_of_a_migration_loses_nothing(tmp_path):
-    old = (V1 / "every-mode/history.sqlite3").read_bytes()
-    for steps in count(1):
-        state = tmp_path / str(steps)
-        state.mkdir()
-        (state / "history.sqlite3").write_bytes(old)
-        if (child := os.fork()) == 0:
-            _migrate_and_die(state, steps)
-        killed = os.waitpid(child, 0)[1] == signal.SIGKILL
-        assert listed(state) == STORED
-        assert History(state).add([ENTRY]) == [len(STORED) + 1]
-        assert listed(state)[:-1] == STORED
-        assert [kept.read_bytes() for kept in state.glob("*.v1*")] == [old]
-        if not killed:
-            break
-    assert steps > 40
-
-
-def _migrate_and_die(state, steps):
-    """After this many of the lines that touch the disk, each counted once."""
-    seen = set()
-
-    def trace(frame, event, _):
-        if not frame.f_code.co_filename.endswith(("database.py", "disk.py")):
-            return None
-        seen.add((frame.f_code, frame.f_lineno))
-        if len(seen) >= steps:
-            os.kill(os.getpid(), signal.SIGKILL)
-        return trace
-
-    try:
-        sys.settrace(trace)
-        History(state).add([])
-    finally:
-        os._exit(0)

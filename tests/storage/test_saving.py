@@ -9,6 +9,7 @@ from contextlib import closing
 from datetime import UTC, datetime
 
 import pytest
+from msgspec.structs import replace
 
 from tenzi_pi.config.choices import load_settings, save_choices
 from tenzi_pi.config.schema import standard_config
@@ -16,7 +17,6 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.storage import recorder
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.roundfile import parse_round
-from tenzi_pi.table.events import Go
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.virtual.simulation import replay_round
 from tests.helpers import FIVES, SIXES, THREES
@@ -94,11 +94,10 @@ def test_the_backlog_of_a_disk_that_hangs_is_bounded(tmp_path, mocker, caplog):
     keeper.on_saved.append(lambda: hung.set() or release.wait())
     with keeper.in_background():
         assert hung.wait(30)
-        for _ in range(12):
-            keeper.hear(Go("Classic", ()))
-            keeper.hear(RECORDED)
+        for number in range(1, 13):
+            keeper.hear(replace(RECORDED, result=replace(RECORDED.result, number=number)))
         release.set()
-    assert numbers(tmp_path) == [1, 2, 3, 4, 5]
+    assert numbers(tmp_path) == [8, 9, 10, 11, 12]
     assert "7 rounds were lost" in caplog.text
 
 
@@ -159,7 +158,7 @@ def test_the_wall_clock_jumping_by_years_disorders_nothing(tmp_path, mocker):
     for at, year in enumerate((2031, 1970, 2026), 1):
         now = datetime(year, 6, 1, tzinfo=UTC)
         mocker.patch("time.time", return_value=now.timestamp())
-        mocker.patch("tenzi_pi.storage.history.datetime").now.return_value = now
+        mocker.patch("tenzi_pi.storage.rounds.now", return_value=now.isoformat())
         win(table, at)
     assert times(tmp_path) == [1, 2, 3]
     assert [past.ended.year for past in History(tmp_path).rounds()] == [2031, 1970, 2026]

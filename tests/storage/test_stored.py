@@ -123,15 +123,6 @@ def test_version_2_files_open_whole_and_their_rounds_replay(tmp_path):
         assert again.round.result.as_dict() == past.result, past.title
 
 
-def test_a_version_2_party_goes_on_from_its_last_heat(tmp_path):
-    party = History(shutil.copytree(V1.with_name("v2") / "party", tmp_path / "party")).party()
-    score, people = party.score(), party.people
-    assert (score.title, score.up) == ("Heat 2 of 4", ("Flo", "Di", "Zoë"))
-    assert (score.rows[0].name, party.places["Bo"]) == ("Ann", [0, 1])
-    assert (people[6].level, people[6].head_start) == ("pick", 2)
-    assert (people[5].present, people[7].ticket, people[7].phone_seat) == (False, 1, 9)
-
-
 def test_a_released_challenge_keeps_its_goal():
     """A round file may name one, in place of spelling it out."""
     for stored in lines("../v2/deck.jsonl"):

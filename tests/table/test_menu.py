@@ -10,8 +10,9 @@ from tenzi_pi.game.twist import TWISTS, modes
 from tenzi_pi.table.menu import Menu
 from tenzi_pi.table.menu_entries import groups
 from tenzi_pi.testing import VirtualTable
+from tenzi_pi.ui.menu import entry_title, menu_card
 from tenzi_pi.ui.screens.text import BOLD, SMALL, width, write
-from tests.driving import GROUPS, choose
+from tests.driving import GROUPS, choose, scoreboard
 from tests.helpers import FIVES, THREES, headless
 
 
@@ -26,16 +27,19 @@ def test_everything_is_on_the_panel_within_ten_presses():
         state, before, presses = menus.popleft()
         for press in (Menu.next_entry, Menu.change) if before else (None,):
             mine = copy(state)
-            menu = Menu(mine, 1, lambda mine=mine: groups(mine, 1))
+            menu = Menu(mine, 1)
             if press:
-                menu._path, menu._refused = list(before._path), before._refused
+                menu.path, menu.refused = list(before.path), before.refused
                 press(menu)
-            card = menu.card()
+            card = menu_card(menu, mine)
             if (card.title, card.big) not in seen:
                 seen.add((card.title, card.big))
                 menus += [(mine, menu, presses + 1)] if presses < 10 else []
     wanted = {one.name for one in deck_with().challenges} | {TWISTS[m].title for m in modes()}
-    wanted |= GROUPS.keys() - {"Ours", "Name", "Guests", "Host"} | {"Done", "Sharp"}
+    wanted |= GROUPS.keys() - {"Ours", "Name", "Guests", "Host", "End tournament"} | {
+        "Done",
+        "Sharp",
+    }
     assert wanted - {word for pair in seen for word in pair} == set()
     assert {family for family, big in seen if big == "Any"} > deck_with().families.keys()
 
@@ -43,8 +47,8 @@ def test_everything_is_on_the_panel_within_ten_presses():
 def test_no_title_is_cut_short():
     top = groups(headless()._box.daemon.table.state, 1)
     for entry in (*top, *(entry for group in top for entry in group.entries)):
-        assert width(write(entry.title, BOLD)) <= 128 - 6 - width(write("Table", SMALL)), (
-            entry.title
+        assert width(write(entry_title(entry), BOLD)) <= 128 - 6 - width(write("Table", SMALL)), (
+            entry.id
         )
 
 
@@ -138,8 +142,7 @@ def test_the_pages_get_each_seats_own_advice(tenzi_table, rules, dice, advice):
     red, *_ = tenzi_table.start(4, dice={1: dice, 2: [2] * 9 + [1]}, **rules)
     red.roll(at=1.2 if "stealzi" in rules["modes"] else 9)
     tenzi_table.run_until(1.8)
-    daemon = tenzi_table._box.daemon
-    assert daemon.table.snapshot(daemon.looks).advice[1] == advice
+    assert scoreboard(tenzi_table).advice[1] == advice
 
 
 def play_match(table, winners, seats=2, **rules):
@@ -167,7 +170,7 @@ def test_the_second_team_is_second_in_the_standings():
 def test_the_champion_has_the_gold_until_the_game_is_changed():
     table = VirtualTable({"rules": {"rounds_played": 3}})
     red, blue = play_match(table, [2, 2, 1])
-    snapshot = table._box.daemon.table.snapshot({})
+    snapshot = scoreboard(table)
     assert (snapshot.headline, [lane.gold for lane in snapshot.lanes]) == ("Champion: Blue", [0, 1])
     table.wait(4)
     assert (red.led, blue.led) == (False, True)

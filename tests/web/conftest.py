@@ -13,8 +13,8 @@ from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table import lobby
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.units import SECOND
-from tenzi_pi.virtual.panels import emulate
 from tenzi_pi.virtual.pins import mock_factory
+from tenzi_pi.virtual.wires import emulate
 from tenzi_pi.web.launcher import Launcher
 from tenzi_pi.web.table.box import BrowserBox, browser_config
 from tests.web.browsers import Browser, ChromiumTab, FirefoxTab, launch_firefox

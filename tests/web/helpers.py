@@ -10,8 +10,9 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from tenzi_pi.storage.history import History, to_entry
+from tenzi_pi.storage.history import History
 from tenzi_pi.storage.roundfile import parse_round
+from tenzi_pi.storage.rounds import to_entry
 from tenzi_pi.virtual.simulation import replay_round
 
 PATIENCE_S = 30

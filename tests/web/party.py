@@ -10,7 +10,7 @@ from tests.web.helpers import PATIENCE_S, state_where
 
 
 def state_of(box):
-    return box.daemon.table.state
+    return box.state
 
 
 def guests_url(box, home=None):
@@ -32,7 +32,7 @@ def post(url, body):
             return error.code, error.read().decode()
 
 
-def order(box, do, **details):
+def command(box, do, **details):
     return post(hosts_url(box) + "/party", {"do": do, **details})
 
 

@@ -9,8 +9,8 @@ import pytest
 
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.storage.history import History
-from tenzi_pi.virtual.panels import emulate
 from tenzi_pi.virtual.pins import mock_factory
+from tenzi_pi.virtual.wires import emulate
 from tests.web.helpers import eventually, get, state_where, with_session
 
 WITHOUT_LINUX = """
@@ -151,7 +151,7 @@ def test_stopping_play_after_a_win_keeps_the_round_and_says_so(tmp_path, signal)
 
             assert with_session(visit)["phase"] == "round"
             play.send_signal(signal)
-            assert b"round over: 1. Red" in play.communicate(timeout=30)[1]
+            assert b"round over, with 1. seat 1" in play.communicate(timeout=30)[1]
         finally:
             play.kill()
     (past,) = History(tmp_path).rounds()

@@ -12,8 +12,9 @@ from aiohttp.test_utils import TestServer as LocalServer
 from tenzi_pi.config.schema import standard_config
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import modes
-from tenzi_pi.storage.history import History, to_entry
+from tenzi_pi.storage.history import History
 from tenzi_pi.storage.roundfile import parse_round
+from tenzi_pi.storage.rounds import to_entry
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.box import VirtualBox
@@ -95,7 +96,7 @@ def test_the_finish_is_what_decided_the_round(open_box, tmp_path, round_file, ve
 
 
 def test_history_comes_a_page_at_a_time_with_its_standings(open_box, tmp_path, monkeypatch):
-    monkeypatch.setattr(history, "PAGE", 3)
+    monkeypatch.setattr(history, "RECENT", 3)
     record(tmp_path, *[CLOSE_ROUND] * 3, CLOSE_ROUND.replace("2.0004", "1.9"))
     url = open_box().url
 

@@ -9,7 +9,7 @@ import pytest
 from tenzi_pi.config.class_list import MAX_BYTES
 from tenzi_pi.web.access.codes import WRONG_CODES, Codes
 from tests.web.helpers import close_code, eventually, get, state_where, with_session
-from tests.web.party import hosts_url, order, phone, post, refusal, screen, state_of, tap
+from tests.web.party import command, hosts_url, phone, post, refusal, screen, state_of, tap
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def names(box):
     return [person.name for person in state_of(box).party.people.values()]
 
 
-def test_with_phones_off_no_route_takes_a_press_or_an_order(open_box):
+def test_with_phones_off_no_route_takes_a_press_or_a_command(open_box):
     url = open_box().url
     paths = ("phone", "table", "invitation", "BCDFG", "BCDFGHJK", "BCDFGHJK/party")
     assert {get(url + path).status for path in paths} == {404}
@@ -89,7 +89,7 @@ def test_a_guests_code_opens_none_of_the_hosts_routes(box):
         {"do": "NewParty"},
         {"name": "x" * 600},
     ],
-    ids=["the menu", "another seat", "a head start", "an order", "too long"],
+    ids=["the menu", "another seat", "a head start", "a command", "too long"],
 )
 def test_a_guest_who_asks_for_more_is_cut_off(box, message):
     async def ask(session):
@@ -98,12 +98,9 @@ def test_a_guest_who_asks_for_more_is_cut_off(box, message):
             await close_code(socket)
 
     with_session(ask)
-    eventually(lambda: state_of(box).away == {9})
-    assert (state_of(box).joined, names(box), state_of(box).person(9).head_start) == (
-        set(),
-        ["Eve"],
-        0,
-    )
+    eventually(lambda: not state_of(box).party.phones)
+    party = state_of(box).party
+    assert (party.joined, names(box), party.people[1].head_start) == (set(), ["Eve"], 0)
 
 
 def test_a_guest_sets_only_their_own_name_and_level(box):
@@ -121,21 +118,42 @@ def test_a_guest_sets_only_their_own_name_and_level(box):
     assert [(one.name, one.level) for one in people] == [("Ann", None), ("Cy", "sharp")]
 
 
-@pytest.mark.parametrize("setting", ["Power off", "Phones", "Self-test"])
-def test_the_host_cannot_reach_the_boxs_own_settings(box, setting):
-    assert {
-        order(box, "Choose", group=g, setting=setting, label="Off")[0] for g in ("Box", "Party")
-    } == {409}
+@pytest.mark.parametrize("setting", ["power_off", "phones", "sound", "Bots"])
+def test_the_host_cannot_reach_the_boxs_own_settings_or_any_by_its_label(box, setting):
+    answers = {command(box, "Choose", setting=setting, choice=one)[0] for one in ("false", "3")}
+    assert (answers, command(box, "Choose", setting="bots", choice="3")[0]) == ({409}, 200)
+
+
+@pytest.mark.parametrize("do", ["Join", "EndRound", "ConnectPhone", "FitSeats"])
+def test_the_host_cannot_send_what_only_seats_and_the_table_may(box, do):
+    assert command(box, do)[0] == 400
+
+
+def test_the_server_outlives_phones_that_are_switched_off_while_called(box):
+    async def switch_off(session):
+        async with phone(session, box, name="Ann") as ann, phone(session, box, name="Bo"):
+            assert command(box, "StartTournament", at_once=2, heats_each=1)[0] == 200
+            assert list(state_of(box).party.called) == [9, 10]
+            box.loop.call(lambda: state_of(box).choose({"phones": False}))
+            await close_code(ann)
+
+    def status(path):
+        with suppress(OSError):  # while the server is replaced
+            return get(box.url + path).status
+
+    with_session(switch_off)
+    assert eventually(lambda: (status("phone"), status("scoreboard")) == (404, 200))
+    assert list(state_of(box).party.called) == [1, 2]
 
 
 def test_a_removed_guest_stays_out_and_a_new_party_has_new_codes(box):
     async def remove(session):
         async with phone(session, box, name="Eve") as eve, phone(session, box, name="Bo") as bo:
-            order(box, "Edit", person=1, present=False)
+            command(box, "Remove", person=1)
             said = [await refusal(eve)]
             async with phone(session, box, **eve.answer) as again:
                 said.append(again.answer["refused"])
-            order(box, "NewParty")
+            command(box, "NewParty")
             return [*said, await refusal(bo)]
 
     old_host, old_code = hosts_url(box), state_of(box).invitation.code
@@ -171,11 +189,11 @@ def test_a_flooding_phone_is_cut_off_and_the_others_play_on(box):
                 for _ in range(2000):
                     await tap(eve, "roll")
             await close_code(eve)
-            eventually(lambda: state_of(box).away)
+            eventually(lambda: 10 not in state_of(box).party.phones)
             await tap(ann, "tenzi")
             return await screen(ann, lambda shown: shown["in_round"])
 
-    assert (with_session(flood)["name"], list(box.daemon.table.phase.playing)) == ("Ann", [9])
+    assert (with_session(flood)["name"], list(state_of(box).party.playing)) == ("Ann", [9])
 
 
 @pytest.mark.parametrize(
@@ -184,14 +202,14 @@ def test_a_flooding_phone_is_cut_off_and_the_others_play_on(box):
         ("people", b"Ann\n" * (MAX_BYTES // 4 + 1), 413, "more than the limit"),
         ("people", b"\n\n", 400, "cannot be used"),
         ("party", b"[" * 50_000, 400, "cannot be done"),
-        ("party", {"do": "Start", "at_once": 33, "heats_each": 1}, 400, "at_once"),
-        ("party", {"do": "Start", "at_once": 2, "heats_each": 1}, 409, "two people or more"),
-        ("party", {"do": "Edit", "person": 7, "name": "Al"}, 409, "not in this party"),
-        ("party", {"do": "Again", "heat": 1}, 409, "has not been played"),
+        ("party", {"do": "StartTournament", "at_once": 33}, 409, "From 2 to 32"),
+        ("party", {"do": "StartTournament", "at_once": 2}, 409, "two people or more"),
+        ("party", {"do": "Rename", "person": 7, "name": "Al"}, 409, "not in this party"),
+        ("party", {"do": "Strike", "round": 1}, 409, "no round 1"),
     ],
     ids=range(7),
 )
-def test_a_bad_upload_or_order_is_explained_and_changes_nothing(box, path, body, status, words):
+def test_a_bad_upload_or_command_is_explained_and_changes_nothing(box, path, body, status, words):
     answer = post(f"{hosts_url(box)}/{path}", body)
     assert (answer[0], words in answer[1], names(box)) == (status, True, [])
 

@@ -5,7 +5,7 @@ import pytest
 from tenzi_pi.table import countdown
 from tenzi_pi.units import MS
 from tests.web.helpers import eventually, get
-from tests.web.party import guests_url, hosts_url, order, state_of
+from tests.web.party import command, guests_url, hosts_url, state_of
 from tests.web.proxy import Proxy
 from tests.web.test_both_browsers import shows
 
@@ -130,7 +130,7 @@ def test_a_guest_is_told_of_a_namesake_and_of_being_removed(box, browser):
     other = browser.open(guests_url(box))
     other.type("#name", "ann\n")
     shows(other, "#problem", "The name ann is taken")
-    order(box, "Edit", person=1, present=False)
+    command(box, "Remove", person=1)
     shows(ann, "#problem", "no longer in this party")
 
 
@@ -149,7 +149,7 @@ def test_the_host_loads_a_class_sets_the_game_and_starts_a_tournament(box, brows
     tab.tap("#add button")
     shows(tab, "#people", "<b>Bo</b>")
     select("Zoë's head start", 4)
-    select("Goal", "Splitzi")
+    select("Goal", "splitzi")
     shows(tab, "#game", "Splitzi")
     tab.tap("#start button")
 

@@ -82,7 +82,7 @@ def test_a_real_box_takes_no_presses(open_box):
 
     assert with_session(visit) == aiohttp.WSCloseCode.POLICY_VIOLATION
     assert box.factory.pin(box.config.seats[1].roll).state
-    assert box.daemon.table.state.joined == set()
+    assert box.daemon.table.state.party.joined == set()
 
 
 @pytest.mark.parametrize("path", ["static/../server.py", "static/%2e%2e/server.py", "static/"])

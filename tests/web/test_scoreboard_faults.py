@@ -13,7 +13,7 @@ from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.storage.history import History
 from tenzi_pi.table.menu_entries import groups
-from tenzi_pi.table.playing import Playing
+from tenzi_pi.ui.words import worded
 from tenzi_pi.units import SECOND
 from tenzi_pi.web import feed
 from tenzi_pi.web.listener import listen
@@ -34,7 +34,7 @@ def red_wins(box):
     def once(table, now):
         box.daemon.watchers.remove(once)
         plan = plan_round(Rules(), [1], 0, {1: [3] * 10})
-        table.enter(Playing(table.state, plan, table.state.line_up([1]), {}, now - 9 * SECOND), now)
+        table.skip_to_go(plan, now - 9 * SECOND)
         for down, ago in ((True, 2), (False, 1)):
             box.factory.pin(27).edge(now - ago * SECOND, down)
         box.loop._poke()
@@ -70,7 +70,7 @@ def test_a_round_that_cannot_be_saved_is_not_shown_as_the_one_before(
 def test_older_rounds_are_listed_once_and_outlast_a_new_round(
     open_box, visit, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(history, "PAGE", 2)
+    monkeypatch.setattr(history, "RECENT", 2)
     record(tmp_path, *[CLOSE_ROUND] * 5)
     box = open_box()
     page = visit(box.url)
@@ -135,8 +135,8 @@ def test_a_reverse_proxys_name_is_an_origin_and_no_link_leaves_its_path(open_box
 def test_the_menu_shows_the_scoreboards_address(open_box):
     box = open_box()
     entries = [entry for group in groups(box.daemon.table.state, 1) for entry in group.entries]
-    entry = next(entry for entry in entries if entry.title == "Scoreboard")
-    assert entry.note.endswith(urlsplit(box.url).netloc)
+    entry = next(entry for entry in entries if entry.id == "scoreboard")
+    assert worded(entry.note).endswith(urlsplit(box.url).netloc)
 
 
 @pytest.mark.skipif(not socket.has_dualstack_ipv6(), reason="this machine has no IPv6")

@@ -6,9 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tenzi_pi.storage.roundfile import load_round
+from tenzi_pi.storage.rounds import RECENT
 from tenzi_pi.units import MS
 from tenzi_pi.virtual.simulation import replay_round
-from tenzi_pi.web.scoreboard.history import PAGE
 from tests.web.helpers import CLOSE_ROUND, eventually, record
 
 MARKUP = "<b>x</b>"
@@ -65,7 +65,7 @@ def test_the_photo_finish_is_zoomed_to_the_margin(open_box, visit, tmp_path):
 
 
 def test_an_old_round_can_be_watched_again_and_downloaded(open_box, visit, tmp_path):
-    record(tmp_path, CLOSE_ROUND, *[CLOSE_ROUND.replace("2.0004", "2.5")] * PAGE)
+    record(tmp_path, CLOSE_ROUND, *[CLOSE_ROUND.replace("2.0004", "2.5")] * RECENT)
     page = visit(open_box().url)
     expect(page.locator("#headline")).to_have_text("Blue wins by 500 ms")
     page.get_by_role("button", name="Older rounds").click()

@@ -191,7 +191,7 @@ def test_all_eight_seats_join_by_the_keys_printed_on_them(open_table, sit):
         key = page.locator(f"#seat-{seat} [data-button=roll] kbd").inner_text()
         page.keyboard.press({"←": "ArrowLeft"}.get(key, key.lower()))
         expect(page.locator(f"#stage #seat-{seat}")).to_be_visible()
-    eventually(lambda: box.daemon.table.state.joined == set(range(1, 9)))
+    eventually(lambda: box.daemon.table.state.party.joined == set(range(1, 9)))
 
 
 def test_a_focused_button_works_with_enter_and_escape_opens_the_menu(open_table, sit):

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from tenzi_pi.game.dice import draw
 from tenzi_pi.game.mix import why_unplayable
 from tenzi_pi.game.rules import PLAIN, Rules
-from tenzi_pi.game.twist import Twist
+from tenzi_pi.game.twist import Twist, team_twist
 
 # Round files that say "twisted" replay through this list, so it must never change.
 _DRAWN_FROM = (
@@ -21,7 +21,11 @@ class Twisted(Twist):
     advice = "Expect anything"
 
     def deal(self, rules: Rules, seats: Sequence[int], seed: int) -> Rules:
-        """Draw two or three modes that go with each other, or one or two beside any named."""
+        mixes = self.mixes(rules, seats)
+        return mixes[draw(seed, "twisted", 0, len(mixes))]
+
+    def mixes(self, rules: Rules, seats: Sequence[int], teams: bool = True) -> list[Rules]:
+        """Each set of two or three modes that go together, or else the named modes alone."""
         named = tuple(mode for mode in rules.modes if mode not in (PLAIN, self.name))
         free = [
             mode
@@ -33,5 +37,6 @@ class Twisted(Twist):
             for size in ((1, 2) if named else (2, 3))
             for extra in combinations(free, size)
         ]
-        mixes = [mix for mix in mixes if not why_unplayable(mix, seats)]
-        return mixes[draw(seed, "twisted", 0, len(mixes))] if mixes else replace(rules, modes=named)
+        allowed = (mix for mix in mixes if teams or not team_twist(mix))
+        playable = [mix for mix in allowed if not why_unplayable(mix, seats)]
+        return playable or [replace(rules, modes=named)]

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import msgspec
 
-from tenzi_pi.disk import Versioned, read_versioned, write_versioned
 from tenzi_pi.errors import BoxError
 from tenzi_pi.game.press import Button
 from tenzi_pi.inputs.usb import Address, Key, Slot
+from tenzi_pi.versioned import Versioned, read_versioned, write_versioned
 
 log = logging.getLogger(__name__)
 

@@ -9,10 +9,10 @@ from tenzi_pi.bugs import BugLog
 from tenzi_pi.outputs.panels.panel import PanelFrame, Urgency
 from tenzi_pi.outputs.panels.scheduler import Scheduler
 from tenzi_pi.table.lobby import PoweringOff
-from tenzi_pi.table.phase import Phase
-from tenzi_pi.table.view import SETTLING, Brightness, Card, Look, Play, View
+from tenzi_pi.table.phase import Brightness, Phase
 from tenzi_pi.ui.screens.play import grid_of
 from tenzi_pi.ui.screens.render import render
+from tenzi_pi.ui.view import SETTLING, Card, Look, Play, View
 
 _bugs = BugLog()
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from luma.oled import device as luma
 
 from tenzi_pi.config.panels import Controller, PanelConfig
-from tenzi_pi.table.view import Brightness
+from tenzi_pi.table.phase import Brightness
 
 COMMANDS, DATA = b"\x00", b"\x40"
 STATUS_DISPLAY_OFF = 0x40

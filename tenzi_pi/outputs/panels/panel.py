@@ -10,7 +10,7 @@ from tenzi_pi.config.panels import PanelConfig
 from tenzi_pi.outputs.panels import oled
 from tenzi_pi.outputs.panels.pieces import BODY, HEADER, mask
 from tenzi_pi.outputs.panels.wire import Wire
-from tenzi_pi.table.view import Brightness
+from tenzi_pi.table.phase import Brightness
 from tenzi_pi.units import SECOND
 
 log = logging.getLogger(__name__)

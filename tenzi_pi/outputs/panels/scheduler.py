@@ -12,7 +12,7 @@ from tenzi_pi.config.schema import Config
 from tenzi_pi.outputs import OutputThread
 from tenzi_pi.outputs.panels.panel import Panel, PanelFrame, Urgency
 from tenzi_pi.outputs.panels.wire import Wire
-from tenzi_pi.table.view import Brightness
+from tenzi_pi.table.phase import Brightness
 from tenzi_pi.units import NEVER, SECOND
 
 _Job = tuple[tuple[int, ...], Panel, Callable[[], None]]

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from PIL import Image, ImageColor, ImageDraw
 
 from tenzi_pi.outputs.panels.frames import draw
-from tenzi_pi.table.view import Brightness, View
+from tenzi_pi.table.phase import Brightness
 from tenzi_pi.ui.screens.bitmap import HEIGHT, WIDTH, to_image
+from tenzi_pi.ui.view import View
 
 MARGIN = 4  # panel pixels on each side, which hold the border
 TILE_WIDTH, TILE_HEIGHT = WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN

@@ -12,7 +12,7 @@ from tenzi_pi.outputs import OutputThread
 from tenzi_pi.outputs.tv.picture import Geometry, TvPicture, TvScene
 from tenzi_pi.table.lobby import PoweringOff
 from tenzi_pi.table.phase import Phase
-from tenzi_pi.table.view import Look
+from tenzi_pi.ui.view import Look
 
 log = logging.getLogger(__name__)
 

@@ -3,10 +3,10 @@
 from functools import lru_cache
 
 from tenzi_pi.game.dice import draw
-from tenzi_pi.table.view import Card
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import HEIGHT, WIDTH, at, block, width
 from tenzi_pi.ui.screens.text import BIG, BODY, BOLD, SMALL, fit, wrap, write
+from tenzi_pi.ui.view import Card
 
 LINE = 11
 FOOTER_Y = 55

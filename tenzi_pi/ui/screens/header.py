@@ -6,11 +6,11 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from tenzi_pi.game.goal import Need
-from tenzi_pi.table.view import Play
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import WIDTH, at, block, width
 from tenzi_pi.ui.screens.dice import die_sprite
 from tenzi_pi.ui.screens.text import BODY, BOLD, SMALL, fit, write
+from tenzi_pi.ui.view import Play
 
 _ICON = 14
 _MARK = 7  # the room for the mark that shows a ROLL was felt

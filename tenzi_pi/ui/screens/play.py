@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from tenzi_pi.table.view import SETTLING, Play
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import WIDTH, at, block, width
 from tenzi_pi.ui.screens.dice import die_sprite
 from tenzi_pi.ui.screens.header import draw_header
 from tenzi_pi.ui.screens.text import BODY, BOLD, write
+from tenzi_pi.ui.view import SETTLING, Play
 
 
 class Grid(NamedTuple):

@@ -1,7 +1,7 @@
-from tenzi_pi.table.view import Card, View
 from tenzi_pi.ui.screens.bitmap import SCREEN
 from tenzi_pi.ui.screens.card import draw_card
 from tenzi_pi.ui.screens.play import draw_play
+from tenzi_pi.ui.view import Card, View
 
 
 def render(view: View) -> int:

@@ -14,6 +14,7 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.runtime import network
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.state import Invitation
+from tenzi_pi.ui.words import say
 from tenzi_pi.web.access.codes import Codes
 from tenzi_pi.web.access.origin import is_from_this_machine
 
@@ -23,10 +24,10 @@ T = TypeVar("T")
 
 
 class PartyAccess:
-    """Made on the game loop, once the server has its `host` and `port`."""
+    """The party's codes and address. It is made on the game loop, once the server has a port."""
 
     def __init__(self, box: LiveBox, host: str, port: int) -> None:
-        self.box, self.table, self.codes = box, box.daemon.table, Codes(box.state_dir)
+        self.box, self.codes = box, Codes(box.state_dir)
         self._host, self._port = host, port
         self._place = self._whereabouts()
         self._invited: object = None
@@ -34,14 +35,14 @@ class PartyAccess:
 
     @property
     def party(self) -> int:
-        return self.table.state.party.number
+        return self.box.state.party.number
 
     def invite(self, *_: object) -> None:
-        """On the game loop, after anything that could have changed the party or the address."""
+        """Bring the table's invitation up to date with the party and the address, on the loop."""
         if self._invited != (self.party, self._place):
             self._invited = party, (address, wifi) = self.party, self._place
             codes = (self.codes.guest(party), self.codes.host(party))
-            self.table.state.invitation = Invitation(address, *codes, wifi)
+            self.box.state.invitation = Invitation(address, *codes, wifi)
 
     async def on_loop(self, job: Callable[[], T]) -> T:
         done: Future[T] = Future()
@@ -67,8 +68,8 @@ class PartyAccess:
                 self.box.loop.call(self.invite)
 
     async def serve_invitation(self, request: web.Request) -> web.Response:
-        """For a scoreboard on the box's own screen, or one that has been given the code."""
-        invitation = self.table.state.invitation
+        """Give the QR codes to a scoreboard on this machine, or to one that has the code."""
+        invitation = self.box.state.invitation
         assert invitation
         if not is_from_this_machine(request):
             if "code" not in request.query:
@@ -78,13 +79,13 @@ class PartyAccess:
             except InputError as error:
                 raise web.HTTPForbidden(text=str(error)) from None
         url = invitation.url(invitation.code)
-        steps = [{"title": "Scan to play", "words": url.removeprefix("http://"), "qr": marks(url)}]
+        steps = [(say("invitation.scan"), url.removeprefix("http://"), url)]
         if invitation.wifi:
-            words = "{}, password {}".format(*invitation.wifi)
-            steps.insert(
-                0, {"title": "Wi-Fi first", "words": words, "qr": marks(invitation.wifi_qr)}
+            words = say(
+                "invitation.wifi_words", name=invitation.wifi[0], password=invitation.wifi[1]
             )
-        return web.json_response(steps)
+            steps.insert(0, (say("invitation.wifi_first"), words, invitation.wifi_qr))
+        return web.json_response([{"title": t, "words": w, "qr": marks(q)} for t, w, q in steps])
 
     def _whereabouts(self) -> tuple[str, tuple[str, str] | None]:
         host = f"[{self._host}]" if ":" in self._host else self._host

@@ -1,4 +1,4 @@
-// The host's page. It shows what the box says, and sends orders back.
+// The host's page. It shows what the box says, and sends commands back.
 
 import { $, draw, make } from "./common.js";
 
@@ -34,7 +34,7 @@ async function ask(path, body) {
   }
 }
 
-const order = (what, more = {}) => ask("party", JSON.stringify({ do: what, ...more }));
+const send = (what, more = {}) => ask("party", JSON.stringify({ do: what, ...more }));
 
 function button(text, onclick, className = "pill") {
   return Object.assign(make("button", className, text), { onclick });
@@ -50,17 +50,16 @@ function select(title, options, now, choose) {
 }
 
 function personRow({ person, name, level, head_start, present, where }) {
-  const edit = (changes) => order("Edit", { person, ...changes });
   const starts = Array.from({ length: 10 }, (_, dice) => [dice, dice ? `Head start ${dice}` : "No head start"]);
   const rename = () => {
     const typed = prompt("Name", name);
-    if (typed) edit({ name: typed });
+    if (typed) send("Rename", { person, name: typed });
   };
   return [
     button(make("span", "", make("bdi", "", name), " ", make("small", "", where)), rename, "name"),
-    button(present ? "Remove" : "Bring back", () => edit({ present: !present })),
-    select(`${name}'s level`, Object.entries(LEVELS), level, (level) => edit({ level })),
-    select(`${name}'s head start`, starts, head_start, (dice) => edit({ head_start: Number(dice) })),
+    button(present ? "Remove" : "Bring back", () => send(present ? "Remove" : "BringBack", { person })),
+    select(`${name}'s level`, Object.entries(LEVELS), level, (level) => send("SetLevel", { person, level: level || null })),
+    select(`${name}'s head start`, starts, head_start, (dice) => send("SetHeadStart", { person, head_start: Number(dice) })),
   ];
 }
 
@@ -81,13 +80,11 @@ function showMenu() {
   draw($("#game"), state.title);
   const titles = state.menu.map(({ title }) => title);
   draw($("#menu"), titles, () => titles.map((title) => make("details", "", make("summary", "", title), make("div"))));
-  state.menu.forEach(({ title: group, settings }, index) =>
+  state.menu.forEach(({ settings }, index) =>
     draw($("div", $("#menu").children[index]), settings, () =>
-      settings.map(({ title, labels, now }) => {
-        const options = [...new Set([...labels, now])].map((label) => [label, label]);
-        const choose = (label) => order("Choose", { group, setting: title, label });
-        return make("label", "", title, select(title, options, now, choose));
-      }),
+      settings.map(({ setting, title, choices, now }) =>
+        make("label", "", title, select(title, choices, now, (choice) => send("Choose", { setting, choice }))),
+      ),
     ),
   );
 }
@@ -100,14 +97,15 @@ function showTournament() {
   if (!$("#at-once").dataset.set) $("#at-once").value = $("#at-once").dataset.set = Math.max(2, state.wired);
   if (!tournament) return;
   const line = (label, names) => (names.length ? make("span", "", `${label}: ${names.join(", ")}`) : "");
-  draw($("#now"), score, () => [
+  draw($("#now"), [score, state.waiting], () => [
     make("b", "", score.champions.length ? `Champion: ${score.champions.join(" and ")}` : score.title),
     line("Up", score.up),
     line("Next", score.next),
+    make("span", "", state.waiting),
   ]);
   draw($("#heats"), heats, () =>
-    heats.toReversed().map(({ heat, title, order: places }) => {
-      const again = () => confirm(`Throw away the result of ${title}?`) && order("Again", { heat });
+    heats.toReversed().map(({ round, title, places, warning }) => {
+      const again = () => confirm(warning) && send("Strike", { round });
       return make("li", "", make("span", "", title, make("br"), make("small", "", places)), button("Play again", again));
     }),
   );
@@ -128,7 +126,7 @@ function show() {
 
 $("#start").onsubmit = (event) => {
   event.preventDefault();
-  order("Start", { at_once: $("#at-once").valueAsNumber, heats_each: $("#heats-each").valueAsNumber });
+  send("StartTournament", { at_once: $("#at-once").valueAsNumber, heats_each: $("#heats-each").valueAsNumber });
 };
 $("#add").onsubmit = async (event) => {
   event.preventDefault();
@@ -138,9 +136,9 @@ $("#file").onchange = async ({ target }) => {
   if (target.files.length) await ask("people", target.files[0]);
   target.value = "";
 };
-$("#end").onclick = () => confirm("End the tournament? Download its results first.") && order("End");
+$("#end").onclick = () => confirm("End the tournament? Its results are kept.") && send("EndTournament");
 $("#new-party").onclick = () =>
-  confirm("Start a new party? Everybody must join again. History is kept.") && order("NewParty");
+  confirm("Start a new party? Everybody must join again. History is kept.") && send("NewParty");
 $("#notes").onclick = () => tell("");
 
 (async function poll() {

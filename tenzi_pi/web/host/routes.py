@@ -9,26 +9,44 @@ from aiohttp import web
 
 from tenzi_pi.config.class_list import MAX_BYTES, read_class_list
 from tenzi_pi.errors import InputError
+from tenzi_pi.party import commands
 from tenzi_pi.storage.spreadsheets import write_standings
-from tenzi_pi.table import hosting
+from tenzi_pi.table.commands import Choose
+from tenzi_pi.ui.words import say
 from tenzi_pi.web.access.codes import HOST_LETTERS
 from tenzi_pi.web.access.party import PartyAccess
-from tenzi_pi.web.host.orders import AnyOrder
 from tenzi_pi.web.host.state import HostState
 from tenzi_pi.web.scoreboard.state import Json
 
 PATH = f"/{{code:[A-Za-z]{{{HOST_LETTERS}}}}}"
 
+HostCommand = (
+    commands.Rename
+    | commands.SetLevel
+    | commands.SetHeadStart
+    | commands.Remove
+    | commands.BringBack
+    | commands.SeatPerson
+    | commands.NewMatch
+    | commands.StartTournament
+    | commands.EndTournament
+    | commands.Strike
+    | commands.NewParty
+    | Choose
+)
 
-class Host:
+
+class HostRoutes:
+    """The routes behind the host's page. Each answers with all that the page shows."""
+
     def __init__(self, access: PartyAccess) -> None:
-        self._access, self._table, self._state = access, access.table, access.table.state
-        self._host_state = HostState(access.table)
+        self._access, self._daemon, self._state = access, access.box.daemon, access.box.state
+        self._host_state = HostState(self._state)
 
     def routes(self) -> list[web.RouteDef]:
         return [
             web.get(f"{PATH}/party", self._look),
-            web.post(f"{PATH}/party", self._order),
+            web.post(f"{PATH}/party", self._command),
             web.post(f"{PATH}/people", self._upload),
             web.get(f"{PATH}/results.csv", self._results),
         ]
@@ -37,21 +55,13 @@ class Host:
         self._require_code(request)
         return await self._answer(lambda: None)
 
-    async def _order(self, request: web.Request) -> web.Response:
+    async def _command(self, request: web.Request) -> web.Response:
         self._require_code(request)
         try:
-            order = msgspec.json.decode(await _body(request), type=AnyOrder)
+            command = msgspec.json.decode(await _body(request), type=HostCommand)
         except (msgspec.DecodeError, RecursionError) as error:
             raise web.HTTPBadRequest(text=f"That cannot be done: {error}.") from None
-
-        def carry_out() -> None:
-            if order.between_rounds and self._table.phase.in_round:
-                raise InputError("Wait until this round is over.")
-            order.carry_out(self._state)
-            self._table.rearrange(monotonic_ns(), new_game=order.changes_game)
-            self._access.invite()
-
-        return await self._answer(carry_out)
+        return await self._answer(lambda: self._daemon.command(command, monotonic_ns()))
 
     async def _upload(self, request: web.Request) -> web.Response:
         self._require_code(request)
@@ -63,11 +73,12 @@ class Host:
 
         def add() -> None:
             new = [name for name in names if not state.party.find(name)]
-            hosting.add_people(state, new)
-            notes.insert(0, f"Added {len(new)} {'person' if len(new) == 1 else 'people'}.")
+            self._daemon.command(commands.Add(tuple(new)), monotonic_ns())
+            notes.insert(
+                0, say("host.added_one" if len(new) == 1 else "host.added", count=len(new))
+            )
             if known := [name for name in names if name not in new]:
-                notes.append(f"Already here: {', '.join(known)}. Give a namesake a surname.")
-            self._table.rearrange(monotonic_ns())
+                notes.append(say("host.already_here", names=", ".join(known)))
 
         return await self._answer(add, notes)
 
@@ -94,6 +105,7 @@ class Host:
     ) -> web.Response:
         def run() -> Json:
             job()
+            self._access.invite()
             return self._host_state.describe() | {"notes": notes or []}
 
         try:

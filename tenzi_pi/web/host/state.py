@@ -1,46 +1,47 @@
 """What the host's page shows, as JSON values. It is gathered on the game loop."""
 
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.twist import title_of
-from tenzi_pi.party.tournament import Heat
-from tenzi_pi.table.menu import Setting
-from tenzi_pi.table.menu_entries import game_groups
+from tenzi_pi.party.state import Party
+from tenzi_pi.table.lobby import heat_obstacle
+from tenzi_pi.table.menu_entries import Setting, game_groups
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.table.state import TableState
-from tenzi_pi.table.table import Table
+from tenzi_pi.ui.menu import entry_title
+from tenzi_pi.ui.scores import heat_title, party_score, placings_line
+from tenzi_pi.ui.words import say, worded
 from tenzi_pi.web.scoreboard.state import Json
 
 
 class HostState:
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    """The host's view of a table. It keeps the menu, because listing that is slow."""
+
+    def __init__(self, state: TableState) -> None:
+        self._state = state
         self._menu: tuple[Settings | None, list[Json]] = (None, [])
 
     def describe(self) -> Json:
-        state = self._table.state
+        state = self._state
         party, invitation = state.party, state.invitation
         assert invitation
-        if self._menu[0] is not state.settings:  # listing it is slow
+        if self._menu[0] is not state.settings:
             self._menu = (state.settings, _menu(state))
-        heats = party.tournament.heats if party.tournament else []
         return {
             "code": invitation.host_code,
             "guests": invitation.url(invitation.code),
             "scoreboard": f"scoreboard?code={invitation.code}",
             "title": title_of(state.settings.rules),
             "wired": len(state.seats),
-            "people": _people(state),
+            "people": _people(party),
             "menu": self._menu[1],
-            "score": state.party_score,
+            "score": party_score(party),
+            "waiting": "" if party.playing else worded(heat_obstacle(state) or ""),
             "tournament": bool(party.tournament),
-            "heats": [_heat(state, heat) for heat in heats if heat.places],
+            "heats": describe_heats(party),
         }
 
 
-def _people(state: TableState) -> list[Json]:
-    where = {number: state.seats[seat].name for seat, number in state.party.seating.items()}
-    for seat, number in state.guests.items():
-        where.setdefault(number, "phone is away" if seat in state.away else "phone")
+def _people(party: Party) -> list[Json]:
+    where = {n: party.wired.get(seat) or say("host.at_phone") for seat, n in party.seated.items()}
     return [
         {
             "person": number,
@@ -48,27 +49,42 @@ def _people(state: TableState) -> list[Json]:
             "level": one.level or "",
             "head_start": one.head_start,
             "present": one.present,
-            "where": where.get(number, ""),
+            "where": where.get(number, say("host.phone_away") if one.ticket else ""),
         }
-        for number, one in state.party.people.items()
+        for number, one in party.people.items()
     ]
 
 
-def _heat(state: TableState, heat: Heat) -> Json:
-    people = state.party.people
-    placed = sorted((place, people[person].name) for person, place in (heat.places or {}).items())
-    order = ", ".join(f"{ordinal(place)} {name}" for place, name in placed)
-    return {"heat": heat.number, "title": state.party.label(heat), "order": order}
+def describe_heats(party: Party) -> list[Json]:
+    """The heats that have been played, each with a warning of what striking it would undo."""
+    if not (progress := party.tournament):
+        return []
+    titles = {heat.number: heat_title(progress.tournament, heat) for heat in progress.played}
+    heats = []
+    for heat in progress.played:
+        title, result = titles[heat.number], progress.results[heat.number]
+        stages = {one.stage: None for one in progress.decided_by(heat) if one.number in titles}
+        others = [say(f"host.the_{stage}") for stage in stages]
+        warning = say(
+            "host.strike_with" if others else "host.strike", heat=title, others=others or ""
+        )
+        places = placings_line(party, result)
+        heats.append({"round": result.number, "title": title, "places": places, "warning": warning})
+    return heats
 
 
 def _menu(state: TableState) -> list[Json]:
     def setting(entry: Setting) -> Json:
-        labels = [choice.label for choice in entry.choices]
-        now = entry.shown if entry.now is None else labels[entry.now]
-        return {"title": entry.title, "labels": labels, "now": now}
+        choices = [(choice.id, worded(choice.label)) for choice in entry.choices]
+        choices += [("", worded(entry.shown))] if entry.now is None else []
+        now = choices[-1 if entry.now is None else entry.now][0]
+        return {"setting": entry.id, "title": entry_title(entry), "choices": choices, "now": now}
 
     return [
-        {"title": title, "settings": [setting(one) for one in entries if isinstance(one, Setting)]}
-        for title, _, entries, _ in game_groups(state)
-        if entries
+        {
+            "title": entry_title(group),
+            "settings": [setting(one) for one in group.entries if isinstance(one, Setting)],
+        }
+        for group in game_groups(state)
+        if group.entries
     ]

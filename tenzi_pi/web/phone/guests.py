@@ -8,13 +8,13 @@ from typing import Annotated, Literal
 import msgspec
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from tenzi_pi.config import reader
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import Level
 from tenzi_pi.inputs.browser import BrowserSeat
-from tenzi_pi.runtime.phones import Phones, Screen
-from tenzi_pi.table import hosting
-from tenzi_pi.text import MAX_NAME
+from tenzi_pi.party.commands import Rename, SetLevel
+from tenzi_pi.party.seating import ConnectPhone
+from tenzi_pi.runtime.phones import Phones, PhoneScreen
+from tenzi_pi.ui.words import say
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.web.access.limits import RateLimit, limit_by_address
 from tenzi_pi.web.access.party import PartyAccess
@@ -35,7 +35,7 @@ class _Hello(msgspec.Struct, forbid_unknown_fields=True):
     token: str = ""
 
 
-class _Message(msgspec.Struct, forbid_unknown_fields=True):
+class _PhoneMessage(msgspec.Struct, forbid_unknown_fields=True):
     ping: Milliseconds | None = None
     at: Milliseconds | None = None  # with no button, everything up to then has been sent
     button: Literal["roll", "tenzi"] | None = None
@@ -44,18 +44,13 @@ class _Message(msgspec.Struct, forbid_unknown_fields=True):
     level: Level | None = None
 
 
-def person_name(typed: str) -> str:
-    try:
-        return reader.name(typed, "name")
-    except InputError:
-        raise InputError(f"A name has 1 to {MAX_NAME} ordinary characters.") from None
-
-
 class Guests:
+    """The route that phones connect to."""
+
     def __init__(self, access: PartyAccess) -> None:
         self.followers: set[asyncio.Transport] = set()
         self.phones = Phones(access.box.daemon)
-        self._access, self._state = access, access.table.state
+        self._access = access
         self._arrivals = limit_by_address(100, SECOND // 2)
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
@@ -90,28 +85,23 @@ class Guests:
     async def _let_in(
         self, request: web.Request, hello: _Hello, phone: BrowserSeat, screens: "_Newest"
     ) -> str:
-        access, state, party = self._access, self._state, self._access.party
+        access, party = self._access, self._access.party
         if not (ticket := access.codes.ticket(party, hello.token)):
             access.require(request, hello.code, access.codes.guest(party))
 
         def seat_them() -> str:
-            busy, people = access.table.phase.playing, state.party.people
-            known = [number for number, one in people.items() if one.ticket == ticket]
-            if party != access.party or (hello.token and not known):
-                raise InputError("You are no longer in this party.")
-            if known:
-                seat = hosting.take_back(state, known[0], busy)
-            else:
-                seat = hosting.admit(state, person_name(hello.name), busy)
-            self.phones.connect(phone, seat, screens.put, monotonic_ns())
-            return access.codes.token(party, people[state.guests[seat]].ticket)
+            if party != access.party or (hello.token and not ticket):
+                raise InputError(say("refusal.not_in_party"))
+            command = ConnectPhone(ticket or 0, hello.name)
+            given = self.phones.connect(phone, command, screens.put, monotonic_ns())
+            return access.codes.token(party, given)
 
         return await access.on_loop(seat_them)
 
     async def _listen(self, socket: web.WebSocketResponse, phone: BrowserSeat) -> None:
         allowance = RateLimit(SILENT_S * MESSAGES_A_SECOND // 2, SECOND // MESSAGES_A_SECOND)
         while True:
-            message = msgspec.json.decode(await _text(socket), type=_Message)
+            message = msgspec.json.decode(await _text(socket), type=_PhoneMessage)
             now, changes = monotonic_ns(), message.name is not None or message.level
             if not allowance.spend(now, _CHANGE_COSTS if changes else 1):
                 return
@@ -126,16 +116,13 @@ class Guests:
             elif changes:
                 await _send(socket, {"problem": await self._change(phone, message)})
 
-    async def _change(self, phone: BrowserSeat, message: _Message) -> str:
-        state = self._state
-
+    async def _change(self, phone: BrowserSeat, message: _PhoneMessage) -> str:
         def change() -> None:
-            if self.phones.is_connected(phone) and (number := state.guests.get(phone.seat)):
-                person = state.party.people[number]
-                if message.name is not None:
-                    hosting.rename(state, number, person_name(message.name))
-                person.level = message.level or person.level
-                self._access.table.rearrange(monotonic_ns())
+            daemon, person = self._access.box.daemon, self.phones.person_of(phone)
+            if person and message.name is not None:
+                daemon.command(Rename(person, message.name), monotonic_ns())
+            if person and message.level:
+                daemon.command(SetLevel(person, message.level), monotonic_ns())
 
         try:
             await self._access.on_loop(change)
@@ -145,18 +132,18 @@ class Guests:
 
 
 class _Newest:
-    """Only the newest screen is kept, so a slow phone skips some and queues nothing."""
+    """A phone's newest screen. No other is kept, so a slow phone skips some and queues none."""
 
     def __init__(self) -> None:
         self._loop, self._ready = asyncio.get_running_loop(), asyncio.Event()
 
-    def put(self, screen: Screen | str) -> None:
-        """On the game loop."""
+    def put(self, screen: PhoneScreen | str) -> None:
+        """Offer a screen, from the game loop."""
         self._screen = screen
         with suppress(RuntimeError):  # the server has just closed
             self._loop.call_soon_threadsafe(self._ready.set)
 
-    async def get(self) -> Screen | str:
+    async def get(self) -> PhoneScreen | str:
         await self._ready.wait()
         self._ready.clear()
         return self._screen

@@ -1,17 +1,17 @@
 """A phone's screen, as JSON values. Times are milliseconds by the box's clock."""
 
 from tenzi_pi.outputs.sound import Cue
-from tenzi_pi.runtime.phones import Screen
-from tenzi_pi.table.view import Card, Frame, Play
+from tenzi_pi.runtime.phones import PhoneScreen
+from tenzi_pi.ui.view import Card, Play, TimedView
 from tenzi_pi.units import MS
 from tenzi_pi.web.scoreboard.state import Json
 
 
-def describe(screen: Screen) -> Json:
+def describe(screen: PhoneScreen) -> Json:
     return screen._asdict() | {"frames": [_frame(frame) for frame in screen.frames]}
 
 
-def _frame(frame: Frame) -> Json:
+def _frame(frame: TimedView) -> Json:
     view = frame.view
     if isinstance(view, Card):
         cue = Cue.WIN if view.trophy else Cue[frame.cue] if frame.cue else None

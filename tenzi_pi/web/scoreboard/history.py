@@ -13,11 +13,10 @@ from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.roundfile import parse_round
-from tenzi_pi.storage.rounds import PastRound, label, standings
+from tenzi_pi.storage.rounds import RECENT, PastRound, label, standings
 from tenzi_pi.web.scoreboard.replay import replay
 from tenzi_pi.web.scoreboard.state import Json, placing
 
-PAGE = 50
 REST_IN_ROUND = 19  # times as long as the work took, which leaves a live round 95% of the time
 _JSON = {"Content-Type": "application/json"}
 _KEPT_ANSWERS = 4
@@ -105,7 +104,7 @@ class HistoryRoutes:
             self._rests_until = monotonic() + REST_IN_ROUND * (monotonic() - began)
 
     def _page(self, before: int) -> bytes:
-        rounds, damaged = self._newest(PAGE, before - 1)
+        rounds, damaged = self._newest(RECENT, before - 1)
         oldest = min([*(past.number for past in rounds), *damaged], default=0)
         page = {
             "rounds": [self._summary(past) for past in rounds],

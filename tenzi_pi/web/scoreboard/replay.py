@@ -8,8 +8,9 @@ from tenzi_pi.game.result import Result
 from tenzi_pi.game.round import Round
 from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.storage.rounds import PastRound
-from tenzi_pi.table.snapshot import Dice
-from tenzi_pi.table.words import verdict
+from tenzi_pi.table.outcome import verdict
+from tenzi_pi.ui.snapshot import Dice
+from tenzi_pi.ui.words import worded
 from tenzi_pi.units import span
 from tenzi_pi.web.scoreboard.state import Json, dice, digits_to_tell, placing
 
@@ -26,7 +27,7 @@ def replay(past: PastRound, script: Script, colour: Callable[[int], str]) -> Jso
         "round": past.number,
         "title": past.title,
         "numerals": round_.plan.sides > 6,
-        "verdict": verdict(round_),
+        "verdict": worded(verdict(round_)),
         "disagreement": disagreement(Result(modes=[], seats=past.seats), round_.result),
         "length": _length(round_),
         "finish": _finish(round_),

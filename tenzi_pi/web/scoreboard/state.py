@@ -7,8 +7,9 @@ from msgspec.structs import asdict, astuple
 
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.runtime.daemon import Daemon
-from tenzi_pi.table.snapshot import Dice, Lane, MatchScore
 from tenzi_pi.table.table import Table
+from tenzi_pi.ui.scores import MatchScore
+from tenzi_pi.ui.snapshot import Dice, Lane
 from tenzi_pi.units import MS, SECOND
 
 REST_A_LANE = 3 * MS  # between snapshots, so that a crowd's cost no more than a few seats'
@@ -35,13 +36,13 @@ def placing(place: int | None, time_ns: int | None, digits: int = 3) -> Json:
 
 
 class ScoreboardState:
-    """`watch` runs on the game loop and only takes the snapshot; `describe` does the work."""
+    """The table's latest snapshot. `watch` takes it on the game loop, and `describe` encodes it."""
 
     def __init__(self, daemon: Daemon) -> None:
         self.on_change: list[Callable[[], None]] = []
         self.colour = daemon.table.state.colour
         self._daemon = daemon
-        self._snapshot = daemon.table.snapshot(daemon.looks)
+        self._snapshot = daemon.presenter.snapshot(daemon.looks)
         self._phase, self._due_at = daemon.table.phase, 0
 
     @property
@@ -51,7 +52,7 @@ class ScoreboardState:
     def watch(self, table: Table, now: int) -> int | None:
         if now < self._due_at and table.phase is self._phase:
             return self._due_at
-        self._snapshot = snapshot = table.snapshot(self._daemon.looks)
+        self._snapshot = snapshot = self._daemon.presenter.snapshot(self._daemon.looks)
         self._phase, self._due_at = table.phase, now + REST_A_LANE * len(snapshot.lanes)
         for callback in self.on_change:
             callback()

@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from tenzi_pi.config.schema import Config, ScoreboardConfig, standard_config
 from tenzi_pi.inputs.browser import BrowserButtons
 from tenzi_pi.outputs.sound import Cue, sounding
+from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.runtime.live import LiveBox
-from tenzi_pi.table.settings import WIRED_SEATS, Settings
-from tenzi_pi.virtual.panels import emulate
+from tenzi_pi.table.settings import Settings
+from tenzi_pi.virtual.wires import emulate
 from tenzi_pi.web.access.origin import is_loopback
 from tenzi_pi.web.feed import Feed
 from tenzi_pi.web.launcher import Launcher

@@ -6,7 +6,7 @@ import zxingcpp
 from actions import wait_for
 
 from tenzi_pi.config.schema import standard_config
-from tenzi_pi.virtual.panels import emulate
+from tenzi_pi.virtual.wires import emulate
 
 panels, wires = emulate(standard_config(4))
 codes = set()

@@ -8,30 +8,32 @@ from msgspec import Struct
 from tenzi_pi.game.hand import Hand
 from tenzi_pi.game.mix import Mix
 from tenzi_pi.game.rules import Level, Rules
-from tenzi_pi.table.events import Player
-from tenzi_pi.table.party import PartyScore
+from tenzi_pi.party.results import Who
+from tenzi_pi.table.events import Participant
+from tenzi_pi.table.sight import shown_faces
+from tenzi_pi.table.state import TableState
+from tenzi_pi.ui.scores import MatchScore, PartyScore
 
 PhaseName = Literal["lobby", "countdown", "round", "result", "self-test", "goodbye"]
 
 
 class Dice(Struct, frozen=True):
-    faces: tuple[int, ...]  # 0 for a die in the air, because nothing may give it away
+    """A hand, as anybody in the room may see it."""
+
+    faces: tuple[int, ...]  # 0 for a die in the air
     kept: tuple[int, ...] = ()
     rolls: int = 0
     false_calls: int = 0
 
     @classmethod
     def of(cls, hand: Hand) -> "Dice":
-        if not hand.flying:
-            return cls(hand.faces, hand.kept, hand.rolls, hand.false_calls)
-        faces = [0] * len(hand.faces)
-        for die in hand.kept:
-            faces[die] = hand.faces[die]
-        return cls(tuple(faces), hand.kept, hand.rolls, hand.false_calls)
+        return cls(shown_faces(hand), hand.kept, hand.rolls, hand.false_calls)
 
 
 class Lane(Struct, frozen=True):
-    player: Player
+    """One player's row on the scoreboard."""
+
+    player: Participant
     dice: Dice
     level: Level
     gold: bool = False  # the round's winner, or at the end of a match its champion
@@ -39,25 +41,16 @@ class Lane(Struct, frozen=True):
     time_ns: int | None = None
 
 
-def waiting_lanes(players: Mapping[int, Player], rules: Rules) -> tuple[Lane, ...]:
+def waiting_lanes(state: TableState, players: Mapping[int, Who], rules: Rules) -> tuple[Lane, ...]:
     blank = Dice((0,) * Mix(rules).dice)
-    return tuple(Lane(player, blank, rules.level_of(seat)) for seat, player in players.items())
-
-
-class MatchRow(Struct, frozen=True):
-    rank: int
-    seat: int
-    name: str
-    wins: int
-
-
-class MatchScore(Struct, frozen=True):
-    played: int
-    length: int
-    rows: tuple[MatchRow, ...]
+    return tuple(
+        Lane(state.participant(s, p), blank, rules.level_of(s)) for s, p in players.items()
+    )
 
 
 class Snapshot(Struct, frozen=True, kw_only=True):
+    """What the scoreboard and the table's page show."""
+
     phase: PhaseName
     title: str
     headline: str

@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tenzi_pi.game.buzzer import numbers_on_offer, picks_by_tap, team_is_complete
+from tenzi_pi.game.buzzer import numbers_on_offer, picks_by_tap
 from tenzi_pi.game.goal import NO_AIM, Groups, Need, Picture, die_symbol
-from tenzi_pi.game.hand import FALSE_CALL, FUMBLE, TOPPLED, Hand, Hands
-from tenzi_pi.game.plan import Plan
+from tenzi_pi.game.hand import FALSE_CALL, FUMBLE, TOPPLED
 from tenzi_pi.game.throws import chooses_number, keeps_own, land, own_share, roll
 from tenzi_pi.game.twist import Claim, Scene
-from tenzi_pi.table.snapshot import Dice
-from tenzi_pi.table.view import SETTLING, Frame, Look, Play, Sight
+from tenzi_pi.table.sight import Sight, sight
+from tenzi_pi.ui.view import SETTLING, Look, Play, TimedView
+from tenzi_pi.ui.words import say
 from tenzi_pi.units import MS, SECOND
 
 SPIN_FRAME = 80 * MS
@@ -29,8 +29,8 @@ LOCK_BLINK = 125 * MS
 FORESIGHT = SECOND
 
 
-class Told(NamedTuple):
-    """What the table has to say in every hand's header."""
+class RoundNews(NamedTuple):
+    """The words that the table puts in every hand's header."""
 
     notice: str = ""
     until: int = 0  # after Go
@@ -38,27 +38,7 @@ class Told(NamedTuple):
     prize: str = ""  # the place that is left
 
 
-def sight(plan: Plan, hands: Hands, hand: Hand, now: int) -> Sight:
-    locked, kept, gone = now < hand.locked_until, hand.kept, hand.gone
-    if hand.flying:
-        return Sight(faces=Dice.of(hand).faces, kept=kept, gone=gone, tumbling=True, locked=locked)
-    if hand.complete:
-        waiting = not team_is_complete(plan, hands, hand)
-        return Sight(faces=hand.faces, kept=kept, complete=True, locked=locked, waiting=waiting)
-    return Sight(
-        faces=hand.faces,
-        kept=kept,
-        gone=gone,
-        toppled=hand.toppled,
-        offered=tuple(plan.tapper.offer(plan, hands, hand, now)) if plan.tapper else (),
-        own_aim=own_share(plan, hands, hand) if keeps_own(plan, hand) else None,
-        picking=picks_by_tap(plan, hand),
-        resting=now < hand.lands_at + plan.rest,
-        locked=locked,
-    )
-
-
-def look(scene: Scene, told: Told) -> Look:
+def look(scene: Scene, told: RoundNews) -> Look:
     plan, hand = scene.plan, scene.hand
     spin = falling = 0
     if hand.flying:
@@ -72,9 +52,9 @@ def look(scene: Scene, told: Told) -> Look:
     return Look(view, led, scene.until)
 
 
-def foresee(scene: Scene, told: Told) -> list[Frame]:
+def foresee(scene: Scene, told: RoundNews) -> list[TimedView]:
     """The views from now until a little after the landing, with no animation."""
-    frames: list[Frame] = []
+    frames: list[TimedView] = []
     plan, hands, hand, at = scene.plan, scene.hands, scene.hand, scene.now
     horizon = max(at, hand.lands_at) + FORESIGHT
     while at < horizon:
@@ -82,13 +62,13 @@ def foresee(scene: Scene, told: Told) -> list[Frame]:
             hand = land(plan, hands, hand)
             hands = hands | {hand.seat: hand}
         scene = Scene(plan, hands, hand.seat, scene.names, at)
-        frames.append(Frame(at, _view(scene, told), roll(plan, hand, at).rolls > hand.rolls))
+        frames.append(TimedView(at, _view(scene, told), roll(plan, hand, at).rolls > hand.rolls))
         scene.before(hand.lands_at)
         at = scene.until
     return frames
 
 
-def _view(scene: Scene, told: Told, spin: int = 0, falling: int = 0) -> Play:
+def _view(scene: Scene, told: RoundNews, spin: int = 0, falling: int = 0) -> Play:
     plan, hand = scene.plan, scene.hand
     seen = sight(plan, scene.hands, hand, scene.now)
     notice = told.notice if scene.before(told.until) else ""
@@ -131,42 +111,42 @@ def _progress(scene: Scene) -> str:
 def _alert(scene: Scene, seen: Sight, notice: str) -> str:
     hand = scene.hand
     if scene.before(hand.dead_until) or scene.news(FUMBLE):
-        return "FUMBLE!"
+        return say("hand.fumble")
     if scene.before(hand.locked_until) or scene.news(FALSE_CALL):
-        return "FALSE CALL"
+        return say("hand.false_call")
     for twist in scene.twists:
         if alert := twist.alert(scene):
             return alert
     if seen.complete and not seen.waiting:
         team = scene.plan.team_of[hand.seat]
         completed_at = max(scene.hands[seat].changed_at for seat in team)
-        return "" if scene.before(completed_at + BANNER_AFTER) else "Hit TENZI!"
+        return "" if scene.before(completed_at + BANNER_AFTER) else say("hand.call")
     if notice or seen.tumbling or seen.waiting or seen.picking:
         return notice
     if hand.stage_is_met:
-        return "" if scene.before(hand.changed_at + BANNER_AFTER) else "Yes! ROLL on"
+        return "" if scene.before(hand.changed_at + BANNER_AFTER) else say("hand.stage_met")
     if scene.before(hand.changed_at + PROMPT_AFTER):
         return ""
     if seen.own_aim:
-        return "Match? TENZI. No? ROLL"
-    return "Hit TENZI!" if seen.offered else "Tap ROLL"
+        return say("hand.spot_prompt")
+    return say("hand.call") if seen.offered else say("hand.roll")
 
 
 def _advice(scene: Scene, seen: Sight) -> str:
     plan, hand = scene.plan, scene.hand
     if seen.waiting:
-        return "Wait for the others"
+        return say("hand.wait_for_team")
     if seen.complete:
-        return "Wait, then TENZI" if seen.locked else "Hit TENZI!"
+        return say("hand.wait_to_call") if seen.locked else say("hand.call")
     if scene.now < hand.dead_until:
-        return "Wait, then ROLL"
+        return say("hand.wait_to_roll")
     if hand.stage_is_met:
-        return "ROLL the next stage"
+        return say("hand.next_stage")
     if keeps_own(plan, hand):
-        return "Match? TENZI keeps"
+        return say("hand.spot")
     has_choice = chooses_number(plan, hand) and (hand.flying or numbers_on_offer(plan, hand)[1:])
     if has_choice and not plan.stacks and not seen.offered:
-        return "TENZI picks number" if picks_by_tap(plan, hand) else "Hold TENZI: switch"
+        return say("hand.pick") if picks_by_tap(plan, hand) else say("hand.switch")
     # A twist that has the tap or the goal knows best what a player should do next.
     setters = (one for has in (Claim.TAP, Claim.GOAL) for one in scene.twists if has in one.claims)
     return next(setters, scene.twists[0]).advise(scene)
@@ -194,7 +174,7 @@ def _spelled(needs: tuple[Need, ...], sides: int) -> str:
             need.words or "".join(die_symbol(face, sides) for face in need.faces) + str(need.left)
             for need in open_
         ]
-    return "need " + " ".join(parts) if parts else ""
+    return say("hand.need", dice=" ".join(parts)) if parts else ""
 
 
 def _status(scene: Scene, seen: Sight) -> str:

@@ -4,10 +4,9 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from tenzi_pi.game.goal import Aim, Need
+from tenzi_pi.game.goal import Need
+from tenzi_pi.table.sight import Sight
 from tenzi_pi.units import NEVER
-
-Brightness = Literal["bright", "dim", "off"]
 
 SETTLING = -1  # the last picture of a tumble: upright, with no face yet
 
@@ -32,23 +31,6 @@ class Card(Struct, frozen=True, kw_only=True):
     @property
     def advice(self) -> str:
         return " · ".join(map(" ".join, self.buttons))
-
-
-class Sight(Struct, frozen=True, kw_only=True, gc=False):
-    """What a player can tell about their hand from the panel. Bots get no more than this."""
-
-    faces: tuple[int, ...]  # 0 for a die in the air
-    kept: tuple[int, ...]
-    gone: int = 0  # how many of the first of those have left the hand
-    toppled: tuple[int, ...] = ()
-    complete: bool = False
-    tumbling: bool = False
-    own_aim: Aim | None = None  # what to look for, if the player must spot the matches
-    offered: tuple[int, ...] = ()  # the dice that a tap of TENZI would win
-    picking: bool = False
-    resting: bool = False
-    locked: bool = False
-    waiting: bool = False  # complete, but a partner is not
 
 
 class Play(Struct, frozen=True, kw_only=True):
@@ -77,12 +59,14 @@ View = Card | Play
 
 
 class Look(NamedTuple):
+    """All that a seat shows: its view and its LED."""
+
     view: View
     led: bool = False
     until: int = NEVER  # when it changes by itself
 
 
-class Frame(NamedTuple):
+class TimedView(NamedTuple):
     """A view for a phone, which shows it by its own clock."""
 
     at: int

@@ -1,0 +1,116 @@
+"""The one list of results, and the standings and matches that follow from it."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from tenzi_pi.party.standings import Standing, standings_of
+
+
+class Label(NamedTuple):
+    """The name of a bot, or of a seat at which nobody is named. A bot is never its namesake."""
+
+    name: str
+    bot: bool = False
+
+
+Who = int | Label  # a person's id, or else a label
+
+
+class Placing(Struct, frozen=True, gc=False):
+    """How one seat did in a round."""
+
+    seat: int
+    who: Who
+    place: int | None
+    team: int  # its lowest seat
+
+
+class RoundResult(Struct, frozen=True, kw_only=True):
+    """A round's places, and what it was played for."""
+
+    number: int  # in history
+    placings: tuple[Placing, ...] = ()
+    party: int | None = None
+    match: int | None = None
+    match_length: int = 1
+    heat: int | None = None
+    struck: bool = False
+
+    @property
+    def places(self) -> dict[Who, int | None]:
+        return {placing.who: placing.place for placing in self.placings}
+
+
+class Match(Struct, frozen=True, dict=True):
+    """The rounds that count towards one match."""
+
+    length: int
+    rounds: tuple[RoundResult, ...] = ()
+
+    @property
+    def played(self) -> int:
+        return len(self.rounds)
+
+    @property
+    def over(self) -> bool:
+        return self.played >= self.length
+
+    @cached_property
+    def standings(self) -> list[Standing[Who]]:
+        """Its players, best first. Constant partners count as one, so the second team is second."""
+        rows = standings_of(pair for one in self.rounds for pair in one.places.items())
+        teams: dict[Who, tuple[tuple[int, int], ...]] = {}
+        for one in self.rounds:
+            for placing in one.placings:
+                teams[placing.who] = (*teams.get(placing.who, ()), (one.number, placing.team))
+        return [
+            row._replace(rank=1 + len({teams[r.who] for r in rows if r.rank < row.rank}))
+            for row in rows
+        ]
+
+    @property
+    def leaders(self) -> list[Who]:
+        """Those who are ranked first, if they have won a round."""
+        return [row.who for row in self.standings if row.rank == 1 and row.places[1]]
+
+
+class Results(Struct, frozen=True, dict=True):
+    """Rounds in the order that they were played. What is derived from them is worked out once."""
+
+    rounds: tuple[RoundResult, ...] = ()
+
+    @cached_property
+    def counted(self) -> list[RoundResult]:
+        return [one for one in self.rounds if not one.struck]
+
+    @cached_property
+    def struck(self) -> list[int]:
+        return [one.number for one in self.rounds if one.struck]
+
+    @cached_property
+    def heats(self) -> dict[int, RoundResult]:
+        """The result that counts for each heat, by the heat's number."""
+        return {one.heat: one for one in self.counted if one.heat}
+
+    @cached_property
+    def matches(self) -> dict[int, Match]:
+        rounds: dict[int, list[RoundResult]] = {}
+        for one in self.counted:
+            if one.match:
+                rounds.setdefault(one.match, []).append(one)
+        return {key: Match(some[0].match_length, tuple(some)) for key, some in rounds.items()}
+
+    @cached_property
+    def standings(self) -> list[Standing[Who]]:
+        """The party's standings, over every round that counts. Bots are left out."""
+        placings = (placing for one in self.counted if one.party for placing in one.placings)
+        return standings_of(
+            (one.who, one.place) for one in placings if isinstance(one.who, int) or not one.who.bot
+        )
+
+    def last_seat(self, who: Who) -> int:
+        """The seat from which they last played, or 0 if they have not."""
+        placings = (placing for one in reversed(self.rounds) for placing in one.placings)
+        return next((placing.seat for placing in placings if placing.who == who), 0)

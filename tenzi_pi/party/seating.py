@@ -1,0 +1,131 @@
+"""The commands that come from seats and from the table, and never from the host."""
+
+from msgspec.structs import replace
+
+from tenzi_pi.message import Refusal
+from tenzi_pi.party.commands import Add, Command, NewMatch, edited, free_name, unseated
+from tenzi_pi.party.people import MAX_SEATS, WIRED_SEATS, Occupant
+from tenzi_pi.party.results import Label, Results, RoundResult, Who
+from tenzi_pi.party.state import Party
+
+
+class FitSeats(Command, frozen=True):
+    """Tell the party which wired seats the box has, by their own names. Any other is freed."""
+
+    names: dict[int, str]
+
+    def applied(self, party: Party) -> Party:
+        seating = {seat: one for seat, one in party.seating.items() if seat in self.names}
+        return replace(party, wired=self.names, seating=seating)
+
+
+class Join(Command, frozen=True):
+    """Put a seat in the next round. In a tournament, only one that is called can join."""
+
+    seat: int
+
+    def applied(self, party: Party) -> Party:
+        seat, seats = self.seat, party.called if party.heat else party.wired | party.phones
+        if seat in party.joined or seat not in seats:
+            return party
+        return replace(
+            party, seating=party.seating | {seat: Occupant(party.seated.get(seat), True)}
+        )
+
+
+class Leave(Command, frozen=True):
+    """Take seats out of the next round. Whoever is named at one stays there."""
+
+    changes_game = True
+
+    seats: frozenset[int]
+
+    def applied(self, party: Party) -> Party:
+        left = {seat: Occupant(party.seated.get(seat)) for seat in party.joined & self.seats}
+        return replace(party, seating=party.seating | left)
+
+
+class ConnectPhone(Command, frozen=True):
+    """Seat a phone by its `ticket`. A new one gives a name instead, and gets the next ticket."""
+
+    ticket: int = 0
+    name: str = ""
+
+    def applied(self, party: Party) -> Party:
+        party = party if self.ticket else self._admitted(party)
+        ticket = self.ticket or party.tickets
+        person = next((n for n, one in party.people.items() if one.ticket == ticket), None)
+        if person is None:
+            raise Refusal("refusal.not_in_party")
+        seat = _phone_seat(party, person)
+        occupant = Occupant(person, joined=seat in party.joined or not party.heat)
+        party = unseated(edited(party, person, phone_seat=seat), person)
+        return replace(party, seating=party.seating | {seat: occupant})
+
+    def _admitted(self, party: Party) -> Party:
+        """The party with a ticket given out. A name on the host's list may be taken, if unused."""
+        person = party.find(self.name)
+        if person is None:
+            party = Add((self.name,)).applied(party)
+            person = party.last_person
+        in_use = {*party.playing.values(), *map(party.seated.get, party.joined)}
+        if party.people[person].ticket or not party.people[person].present or person in in_use:
+            free_name(party, self.name)  # which refuses it
+        return replace(edited(party, person, ticket=party.tickets + 1), tickets=party.tickets + 1)
+
+
+class DisconnectPhones(Command, frozen=True):
+    """Free the seats of phones that have gone."""
+
+    seats: frozenset[int]
+
+    def applied(self, party: Party) -> Party:
+        gone = self.seats & party.phones.keys()
+        return replace(party, seating={s: one for s, one in party.seating.items() if s not in gone})
+
+
+class LineUp(Command, frozen=True):
+    """Say who plays the round that is beginning, and how long a match it belongs to."""
+
+    players: dict[int, Who]
+    match_length: int
+
+    def applied(self, party: Party) -> Party:
+        if party.match.over or party.match_length != self.match_length:
+            party = NewMatch().applied(party)
+        for seat, who in self.players.items():
+            if not (isinstance(who, Label) and who.bot):
+                party = Join(seat).applied(party)
+        return replace(party, playing=self.players, match_length=self.match_length)
+
+
+class EndRound(Command, frozen=True):
+    """End the round that is on, with its result if it has one. The `idle` seats leave."""
+
+    result: RoundResult | None = None
+    idle: frozenset[int] = frozenset()
+
+    def applied(self, party: Party) -> Party:
+        party = replace(Leave(self.idle).applied(party), playing={})
+        if not self.result:
+            return party
+        results = Results((*party.results.rounds, self.result))
+        party = replace(party, results=results, last_round=self.result.number)
+        if party.has_begun:
+            return party
+        # A box with no party holds on only to its last finished match, and any since.
+        first = party.match_id if self.result.match and party.match.over else party.kept_from
+        kept = (one for one in results.rounds if one.match and one.number >= first)
+        return replace(party, results=Results(tuple(kept)), kept_from=first)
+
+
+def _phone_seat(party: Party, person: int) -> int:
+    """Their own seat if it is free. Bots' seats come last, and then those of absent phones."""
+    order = [*range(WIRED_SEATS + 1, MAX_SEATS + 1), *range(WIRED_SEATS, 0, -1)]
+    others = [*party.phones.items(), *party.playing.items()]
+    taken = {*party.wired, *(seat for seat, who in others if who != person)}
+    free: list[int] = [seat for seat in order if seat not in taken]
+    if not free:
+        raise Refusal("refusal.table_is_full", most=MAX_SEATS)
+    kept = {one.phone_seat for one in party.people.values() if one.ticket}
+    return min(free, key=lambda seat: (seat != party.people[person].phone_seat, seat in kept))

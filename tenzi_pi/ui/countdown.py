@@ -1,0 +1,78 @@
+"""What the seats and the room see before Go."""
+
+from msgspec.structs import replace
+
+from tenzi_pi.game.twist import Twist, title_of, twists_of
+from tenzi_pi.table.countdown import Countdown
+from tenzi_pi.ui.display import PhaseDisplay
+from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
+from tenzi_pi.ui.view import Card, Look, TimedView
+from tenzi_pi.ui.words import say, say_lines
+from tenzi_pi.units import SECOND
+
+
+class CountdownDisplay(PhaseDisplay[Countdown]):
+    """Each lesson in turn, and then the count."""
+
+    def look(self, seat: int, now: int) -> Look:
+        phase, match = self.phase, self.party.match
+        joined, may_join = seat in phase.people, phase.may_join(seat)
+        roll = say("button.join") if may_join else ""
+        if phase.lessons:
+            title, lines = self._lesson()
+            return Look(Card(title=title, lines=lines, roll=roll), joined)
+        line = say("countdown.last_chance" if may_join else "countdown.too_late")
+        card = Card(
+            title=self.state.name(seat),
+            badge=f"{match.played + 1}/{match.length}" if match.length > 1 else "",
+            big=str(phase.count),
+            lines=(self._announcement(seat) if joined else line,),
+            roll=say("button.at_go") if joined else roll,
+        )
+        return Look(card, joined)
+
+    def foresee(self, seat: int, now: int) -> list[TimedView]:
+        phase, card = self.phase, self.look(seat, now).view
+        if phase.lessons or seat not in phase.players or not isinstance(card, Card):
+            return [TimedView(0, card)]
+        go = phase.deadline + (phase.count - 1) * SECOND
+        counts = (
+            TimedView(go - count * SECOND, replace(card, big=str(count)), cue="TICK")
+            for count in range(phase.count, 0, -1)
+        )
+        return [*counts, TimedView(go, replace(card, big=say("countdown.go"), roll=""), cue="GO")]
+
+    def snapshot(self) -> Snapshot:
+        phase = self.phase
+        if phase.lessons:
+            headline, lines = self._lesson()
+        else:
+            said = {self._announcement(seat) for seat in phase.people}
+            headline, lines = (
+                str(phase.count),
+                (say("countdown.ready"),) if len(said) > 1 else (*said,),
+            )
+        return Snapshot(
+            phase="countdown",
+            title=title_of(phase.rules),
+            headline=headline,
+            detail=" ".join(lines),
+            lanes=waiting_lanes(self.state, phase.players, phase.plan.rules),
+        )
+
+    def _lesson(self) -> tuple[str, tuple[str, ...]]:
+        lesson, rules = self.phase.lessons[0], self.phase.rules
+        if isinstance(lesson, Twist):
+            return lesson.entitle(rules), lesson.teach(rules)
+        title = say("countdown.sharp", names=self.party.names(lesson))
+        return title, say_lines("countdown.sharp_lesson")
+
+    def _announcement(self, seat: int) -> str:
+        """What was drawn for this seat's round."""
+        plan = self.phase.plan
+        names = {one: self.party.name(who) for one, who in self.phase.players.items()}
+        parts = [twist.announce(plan, seat, names) for twist in twists_of(plan.rules)]
+        if dice := plan.rules.head_start.get(seat):
+            parts.append(say("countdown.head_start", dice=dice))
+        plain = "countdown.sharp_lesson" if plan.levels[seat] == "sharp" else "countdown.ready"
+        return ", ".join(filter(None, parts)) or say_lines(plain)[0]

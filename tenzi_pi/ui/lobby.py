@@ -1,0 +1,174 @@
+"""What the seats and the room see between rounds."""
+
+from msgspec.structs import replace
+
+from tenzi_pi.game.rules import LEVELS
+from tenzi_pi.game.twist import title_of, twists_of
+from tenzi_pi.party.tournament import Heat
+from tenzi_pi.table.lobby import Lobby, PoweringOff
+from tenzi_pi.table.menu_entries import free_people
+from tenzi_pi.table.outcome import Outcome
+from tenzi_pi.ui.display import PhaseDisplay
+from tenzi_pi.ui.invitation import joining_card
+from tenzi_pi.ui.menu import menu_card
+from tenzi_pi.ui.outcome import LitCard, champion_card, result_card, round_snapshot, standings_card
+from tenzi_pi.ui.scores import heat_title, match_score
+from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
+from tenzi_pi.ui.view import Card, Look
+from tenzi_pi.ui.words import say, say_lines, worded
+from tenzi_pi.units import NEVER, SECOND
+
+STANDINGS_AFTER = 4 * SECOND
+
+
+class LobbyDisplay(PhaseDisplay[Lobby]):
+    """The last result, the menu, the call to a heat, or else the welcome."""
+
+    def look(self, seat: int, now: int) -> Look:
+        lobby, state, joined = self.phase, self.state, seat in self.party.joined
+        if lobby.menu and lobby.menu.seat == seat:
+            return Look(menu_card(lobby.menu, state), joined)
+        led, until = joined, NEVER
+        if lobby.outcome and seat in lobby.on_result:
+            card, led, until = self._result(lobby.outcome, seat, now)
+        elif self.party.heat:
+            card = self._calling(self.party.heat, seat)
+        elif state.invitation and seat in state.seats and not joined:
+            card, until = joining_card(state.invitation, now)
+            card = replace(card, roll=say("button.sit"))
+        else:
+            card = self._welcome(seat)
+        if lobby.menu and joined:  # so TENZI starts nothing
+            lines = say_lines("menu.in_use", name=state.name(lobby.menu.seat))
+            card = Card(title=card.title, badge=card.badge, lines=lines)
+        return Look(card, led and lobby.brightness != "off", until)
+
+    def snapshot(self) -> Snapshot:
+        lobby = self.phase
+        # A result stays up until somebody joins or changes the game.
+        if lobby.outcome and self.party.joined <= lobby.joined_before:
+            snapshot = round_snapshot(self.state, lobby.outcome, "result")
+        else:
+            snapshot = self._gathering()
+        if lobby.brightness != "bright":
+            return replace(snapshot, asleep=True)
+        return replace(snapshot, menu=lobby.menu.seat if lobby.menu else None)
+
+    def _gathering(self) -> Snapshot:
+        state, party, title = self.state, self.party, title_of(self.state.settings.rules)
+        headline, detail = say("lobby.join"), " ".join(self._summary())
+        if heat := party.heat:
+            names = party.names(heat.people)
+            headline = say(
+                "party.calling", heat=heat_title(party.tournaments[-1], heat), names=names
+            )
+            detail = self._obstacle() or say("lobby.start")
+        elif party.joined and (obstacle := self._obstacle()):
+            headline, detail = say("lobby.not_ready"), obstacle
+        elif party.joined:
+            room = "" if party.joined >= state.seats.keys() else say("lobby.room_for_friends")
+            headline, detail = say("lobby.start"), self._extra_bot() or room
+        people = party.called or party.joined
+        players = state.line_up(people) if people else {}
+        lanes = waiting_lanes(state, players, state.rules_for(players))
+        return Snapshot(phase="lobby", title=title, headline=headline, detail=detail, lanes=lanes)
+
+    def _calling(self, heat: Heat, seat: int) -> Card:
+        party, title = self.party, heat_title(self.party.tournaments[-1], heat)
+        if seat not in party.called:
+            status = "party.sits_out"
+            if person := party.seated.get(seat):
+                is_next = any(person in one.people for one in party.progress[-1].to_play[1:2])
+                status = "party.next" if is_next else "party.not_yet"
+            now = say("party.now", names=party.names(heat.people))
+            return Card(title=title, lines=(say(status), now))
+        card = Card(title=title, big=self.state.name(seat))
+        if seat not in party.joined:
+            return replace(card, lines=(say("party.your_turn"),), roll=say("button.here"))
+        if obstacle := self._obstacle():
+            return replace(card, lines=(obstacle,))
+        return replace(card, lines=(say("party.all_here"),), tenzi=say("button.go"))
+
+    def _welcome(self, seat: int) -> Card:
+        state, party, wired = self.state, self.party, seat in self.state.seats
+        name, rules = state.name(seat), state.rules
+        if seat not in party.joined:
+            return Card(
+                title=name, big="TENZI", lines=(title_of(rules),), roll=say("button.to_join")
+            )
+        playing = len(party.joined) + len(state.bots(party.joined, rules))
+        level = say(f"level.{rules.level_of(seat)}")
+        card = Card(title=name, badge=say("lobby.badge", level=level, playing=playing))
+        if obstacle := self._obstacle():
+            return replace(
+                card, lines=(obstacle,), roll=say("button.hold_for_menu") if wired else ""
+            )
+        start, match = rules.head_start.get(seat), match_score(state)
+        news = [self._extra_bot(), say("lobby.head_start", dice=start) if start else ""]
+        if match and match.played < match.length:
+            news.append(say("lobby.next_round", round=match.played + 1, length=match.length))
+        if seat not in party.seated and free_people(party, seat):
+            news.append(say("lobby.choose_name"))
+        news = [*filter(None, news)][:2]
+        lines = (title_of(rules), *news) if news else self._summary()
+        menu = say("button.menu") if wired else ""
+        return replace(card, lines=lines, roll=menu, tenzi=say("button.go"))
+
+    def _result(self, outcome: Outcome, seat: int, now: int) -> LitCard:
+        lobby, party, who = self.phase, self.party, outcome.players[seat]
+        standings_at = lobby.opened_at + STANDINGS_AFTER
+        ranked = any(row.who == who for row in party.match.standings)
+        if ranked and now >= standings_at:
+            card, led, until = standings_card(party, who, standings_at, now)
+        elif who in outcome.champions and now >= standings_at:
+            feat = say("result.won_final")
+            card, led, until = champion_card(party.name(who), feat, standings_at, now)
+        else:
+            card, led, until = result_card(outcome, seat, now)
+            card = replace(card, lines=(*card.lines, *self._what_next(outcome, seat)))
+            until = min(until, standings_at if ranked or who in outcome.champions else NEVER)
+        if now < lobby.ready_at:
+            return card, led, min(until, lobby.ready_at)
+        if seat not in party.joined:
+            return replace(card, roll=say("button.to_join")), led, until
+        goes_on = party.match.length > 1 and not party.match.over
+        again = say("button.next_round" if goes_on else "button.play_again")
+        return replace(card, tenzi=again), led, until
+
+    def _what_next(self, outcome: Outcome, seat: int) -> list[str]:
+        rules, plan = self.state.rules, outcome.round.plan
+        start = rules.head_start.get(seat, 0)
+        if seat in outcome.round.bots or outcome.was_heat:
+            return []
+        if plan.rules.catch_up and start != plan.rules.head_start.get(seat, 0):
+            return [say("lobby.head_start" if start else "lobby.no_head_start", dice=start)]
+        harder = (LEVELS[:-1] if plan.tapper else LEVELS)[LEVELS.index(rules.level_of(seat)) + 1 :]
+        if outcome.round.places.get(seat) != 1 or not harder:
+            return []
+        how = "lobby.hold_to_try" if seat in self.state.seats else "lobby.next_try"
+        return [say(how, level=say(f"level.{harder[0]}"))]
+
+    def _summary(self) -> tuple[str, ...]:
+        """The game's lesson, or the title of a mix that has several."""
+        rules = self.state.deck.certain(self.state.settings.rules)
+        first, *more = twists_of(rules)
+        return (title_of(rules),) if more else first.teach(rules)
+
+    def _extra_bot(self) -> str:
+        state, people = self.state, self.party.joined
+        extra = len(state.bots(people, state.settings.rules)) > state.bots_asked_for(people)
+        return say("lobby.extra_bot") if extra else ""
+
+    def _obstacle(self) -> str:
+        return worded(self.phase.obstacle() or "")
+
+
+class GoodbyeDisplay(PhaseDisplay[PoweringOff]):
+    """When it is safe to pull the plug."""
+
+    def look(self, seat: int, now: int) -> Look:
+        return Look(Card(title=say("lobby.goodbye"), lines=say_lines("lobby.unplug")))
+
+    def snapshot(self) -> Snapshot:
+        title, headline = say("lobby.switching_off"), say("lobby.goodbye")
+        return Snapshot(phase="goodbye", title=title, headline=headline)
