@@ -1,0 +1,139 @@
+"""A plain model of an evening, which shares no code with the party. Players are found by name."""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(eq=False)
+class Player:
+    """A person, or else the name of a bot or of a seat."""
+
+    name: str
+    is_person: bool = True
+    bot: bool = False
+    present: bool = True
+    regular: bool = False
+
+
+@dataclass(eq=False)
+class Contest:
+    """A match of `length` rounds, or a tournament of `length` heats each."""
+
+    length: int
+    is_on: bool = True
+    champions: list = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class Round:
+    places: dict
+    party: int | None
+    match: Contest | None
+    tournament: Contest | None
+    title: str  # of its heat, as it was called
+    struck: bool = False
+
+    @property
+    def stage(self):
+        return self.title.split(" ")[0]
+
+
+def places_of(rounds, player):
+    return [one.places[player] for one in rounds if player in one.places]
+
+
+def tally(places):
+    """A key that sorts the most firsts, then the most seconds, to the front."""
+    return [-places.count(place) for place in range(1, 33)]
+
+
+def ranks(players, key):
+    keys = {player: key(player) for player in players}
+    return {p: 1 + sum(other < keys[p] for other in keys.values()) for p in players}
+
+
+class Model:
+    def __init__(self):
+        self.people, self.labels, self.rounds = [], {}, []
+        self.party, self.party_starts = 1, 0
+        self.match = self.tournament = None
+
+    def find(self, name, bot=False):
+        person = next((one for one in self.people if one.name == name), None)
+        return person or self.labels.setdefault(name, Player(name, is_person=False, bot=bot))
+
+    def counted(self, **belonging):
+        rounds = (one for one in self.rounds if not one.struck)
+        return [r for r in rounds if all(getattr(r, key) == to for key, to in belonging.items())]
+
+    def count_down(self, length):
+        """Begin a round. It is of the same match, unless that is over or of another length."""
+        if not self.match or self.match.length != length or self.match_is_over(self.match):
+            self.match = Contest(length) if length > 1 else None
+
+    def match_is_over(self, match):
+        return len(self.counted(match=match)) >= match.length
+
+    def add_round(self, places, title, ending):
+        """`ending` is "played", or "left" by the MENU button, or "restart"."""
+        party = self.party if self.people or self.party > 1 else None
+        tournament = self.tournament if title else None
+        struck = ending != "played" if title else ending == "restart" and bool(self.match)
+        self.rounds.append(Round(places, party, self.match, tournament, title, struck))
+        if title == "Final" and not struck:
+            ranked = self.tournament_ranks([one for one in self.people if one.present])
+            tournament.champions = [one for one, rank in ranked.items() if rank == 1]
+
+    def strike(self, number):
+        struck = self.rounds[number - 1]
+        struck.struck, people = True, {one for one in struck.places if one.is_person}
+        if struck.tournament and struck.tournament.is_on:
+            for later in self.counted(tournament=struck.tournament):
+                shares = people & later.places.keys() and self.rounds.index(later) >= number
+                if later.stage == "Final" or (
+                    later.stage == "Play-off" and (shares or struck.stage == "Heat")
+                ):
+                    later.struck = True
+                    people |= {one for one in later.places if one.is_person}
+
+    def new_party(self):
+        self.people = [one for one in self.people if one.regular]
+        for one in self.people:
+            one.present = True
+        self.party, self.party_starts = self.party + 1, len(self.rounds)
+        self.end_tournament()
+        self.match = self.tournament = None
+
+    def end_tournament(self):
+        if self.tournament:
+            self.tournament.is_on = False
+
+    def party_ranks(self):
+        rounds = self.counted(party=self.party)
+        players = {one for played in rounds for one in played.places if not one.bot}
+        return ranks(players, lambda one: tally(places_of(rounds, one)))
+
+    def tournament_ranks(self, entrants):
+        def places(person, stage):
+            rounds = self.counted(tournament=self.tournament, stage=stage)
+            return [place or 99 for place in places_of(rounds, person)]
+
+        def key(one):
+            return (
+                places(one, "Final") or [100],
+                tally(places(one, "Heat")),
+                places(one, "Play-off"),
+            )
+
+        return ranks(entrants, key)
+
+    def champions(self):
+        """Those who won the last match or tournament of this party to be finished."""
+        for one in reversed(self.rounds[self.party_starts :]):
+            if not one.struck and one.title == "Final":
+                return one.tournament.champions
+            if not one.struck and one.match and self.match_is_over(one.match):
+                rounds = self.counted(match=one.match)
+                players = {player for played in rounds for player in played.places}
+                ranked = ranks(players, lambda player: tally(places_of(rounds, player)))  # noqa: B023
+                return [p for p, rank in ranked.items() if rank == 1 and 1 in places_of(rounds, p)]
+        return []
