@@ -20,6 +20,7 @@ class Contest:
 
     length: int
     is_on: bool = True
+    rounds_at_end: int = 0
     champions: list = field(default_factory=list)
 
 
@@ -73,9 +74,12 @@ class Model:
     def match_is_over(self, match):
         return len(self.counted(match=match)) >= match.length
 
-    def add_round(self, places, title, ending):
+    @property
+    def begun_party(self):
+        return self.party if self.people or self.party > 1 else None
+
+    def add_round(self, places, title, ending, party):
         """`ending` is "played", or "left" by the MENU button, or "restart"."""
-        party = self.party if self.people or self.party > 1 else None
         tournament = self.tournament if title else None
         struck = ending != "played" if title else ending == "restart" and bool(self.match)
         self.rounds.append(Round(places, party, self.match, tournament, title, struck))
@@ -104,8 +108,16 @@ class Model:
         self.match = self.tournament = None
 
     def end_tournament(self):
-        if self.tournament:
-            self.tournament.is_on = False
+        if self.tournament and self.tournament.is_on:
+            self.tournament.is_on, self.tournament.rounds_at_end = False, len(self.rounds)
+
+    @property
+    def ranks_by_tournament(self):
+        """Whether one is on, or was played and ended with no round since."""
+        if not self.tournament or self.tournament.is_on:
+            return bool(self.tournament)
+        since = self.rounds[self.tournament.rounds_at_end :]
+        return self.counted(tournament=self.tournament) and all(one.struck for one in since)
 
     def party_ranks(self):
         rounds = self.counted(party=self.party)

@@ -6,6 +6,7 @@ For a longer run with new examples: TENZI_EVENINGS=2000 pytest -n0 tests/party/t
 import os
 import shutil
 import signal
+import sys
 import tempfile
 from collections import Counter
 from contextlib import suppress
@@ -59,7 +60,7 @@ class Evening(RuleBasedStateMachine):
         self.handler = signal.signal(signal.SIGALRM, hung)
         signal.alarm(HANG_S)
         self.folder = tempfile.mkdtemp(dir="/dev/shm" if os.path.isdir("/dev/shm") else None)  # noqa: PTH112
-        self.model, self.tickets = Model(), {}
+        self.model, self.tickets, self.up_before = Model(), {}, []
         self.places = None  # of the round that is on
         self.ending, self.title = "played", ""
 
@@ -101,9 +102,12 @@ class Evening(RuleBasedStateMachine):
                 self.places = dict.fromkeys(self.players.values())
             elif event["event"] == "place":
                 self.places |= {self.players[p["seat"]]: event["place"] for p in event["players"]}
+                self.stored_for = self.model.begun_party
             elif event["event"] == "round_over":
                 if event["verdict"] != "Nobody finished":
-                    self.model.add_round(self.places, self.title, self.ending)
+                    self.model.add_round(
+                        self.places, self.title, self.ending, self.model.begun_party
+                    )
                 self.places = None
 
     @property
@@ -113,11 +117,7 @@ class Evening(RuleBasedStateMachine):
     def accepted(self, command, *arguments, **options):
         """Whether a command was carried out. One that is refused must have changed nothing."""
         state = self.box.state
-        before, heat, called = (
-            (state.party, state.settings),
-            self.scoreboard.party,
-            self.host.called,
-        )
+        before, heat = (state.party, state.settings), self.scoreboard.party
         try:
             command(*arguments, **options)
         except ValueError as error:
@@ -128,7 +128,7 @@ class Evening(RuleBasedStateMachine):
         self.table.wait(0)
         keeps_heat = command not in (self.host.strike, self.host.tournament, self.host.new_party)
         if heat and keeps_heat and command != self.host.end_tournament:
-            self.called_before = ([self.model.find(name) for name in heat.up], called)
+            self.up_before = [self.model.find(name) for name in heat.up]
         return True
 
     # The host
@@ -182,7 +182,7 @@ class Evening(RuleBasedStateMachine):
     def end(self, which):
         before = (self.host.standings, self.host.champions, download(self.table))
         if which == "tournament" and self.accepted(self.host.end_tournament):
-            if self.model.counted(tournament=self.model.tournament) and self.ranks_by_tournament():
+            if self.model.counted(tournament=self.model.tournament):
                 assert (self.host.standings, self.host.champions, download(self.table)) == before
             self.model.end_tournament()
         elif which == "match" and self.accepted(self.box.command, NewMatch()):
@@ -190,6 +190,13 @@ class Evening(RuleBasedStateMachine):
         elif which == "party" and self.accepted(self.host.new_party):
             self.model.new_party()
             self.tickets, self.connected = {}, {}
+
+    @precondition(lambda self: self.host.called)
+    @rule(heats=st.integers(1, 8))
+    def play_heats(self, heats):
+        for _ in range(heats):
+            if self.host.called:
+                self.play(1, "end")
 
     @precondition(lambda self: self.model.rounds)
     @rule(back=st.integers(0, 4))
@@ -284,32 +291,36 @@ class Evening(RuleBasedStateMachine):
         self.ending = "restart"
         self.table.restart(power_cut=power_cut)
         if self.places and any(self.places.values()):
-            self.model.add_round(self.places, self.title, "restart")
+            self.model.add_round(self.stored_places(), self.title, "restart", self.stored_for)
         self.ending, self.places = "played", None
         self.wire_up()
 
     # What must hold after every step
 
-    def ranks_by_tournament(self):
-        model = self.model
-        latest = model.counted()[-1:]
-        return model.tournament and (
-            model.tournament.is_on
-            or model.counted(tournament=model.tournament)[-1:] == latest != []
-        )
+    def stored_places(self):
+        """The places of the round that is on. History may hold a call that is not yet announced."""
+        stored = {self.players[one.seat]: one.place for one in history(self.table)[-1].seats}
+        return {who: place or stored[who] for who, place in self.places.items()}
 
     @invariant()
+    def everything_agrees(self):
+        signal.alarm(HANG_S)
+        self.history_has_every_round()
+        self.the_scoreboard_the_hosts_page_and_the_download_agree()
+        self.the_match_and_the_champions_are_the_models()
+        self.nobody_has_two_seats_and_the_panels_name_those_who_are_called()
+        self.each_heat_counts_once_and_a_called_heat_stands()
+
     def history_has_every_round(self):
         rounds = [(one.places, one.struck) for one in self.model.rounds]
         stored = history(self.table)
         if self.places and any(self.places.values()):  # stored at its first place
-            rounds.append((self.places, bool(self.title or self.model.match)))
+            rounds.append((self.stored_places(), bool(self.title or self.model.match)))
         assert [
             ({past.players[seat.seat].name: seat.place for seat in past.seats}, past.struck)
             for past in stored
         ] == [({who.name: n for who, n in places.items()}, struck) for places, struck in rounds]
 
-    @invariant()
     def the_scoreboard_the_hosts_page_and_the_download_agree(self):
         model, score, page = self.model, self.scoreboard.party, self.page.describe()
         people = [(one["name"], one["present"]) for one in page["people"]]
@@ -317,7 +328,7 @@ class Evening(RuleBasedStateMachine):
         assert page["score"] == score
         shown = [[row.rank, row.name] for row in score.rows] if score else []
         assert [row[:2] for row in download(self.table)[1:] if row[0] != "left"] == shown
-        if not self.ranks_by_tournament():
+        if not model.ranks_by_tournament:
             ranked = model.party_ranks()
         else:
             entrants = [model.find(name) for _, name in shown]
@@ -333,7 +344,6 @@ class Evening(RuleBasedStateMachine):
             ]
         assert sorted(shown) == sorted([ordinal(rank), one.name] for one, rank in ranked.items())
 
-    @invariant()
     def the_match_and_the_champions_are_the_models(self):
         if score := self.scoreboard.match:
             rounds = self.model.counted(match=self.model.match)
@@ -343,7 +353,6 @@ class Evening(RuleBasedStateMachine):
             assert self.host.standings == [row.name for row in score.rows]
         assert sorted(self.host.champions) == sorted(one.name for one in self.model.champions())
 
-    @invariant()
     def nobody_has_two_seats_and_the_panels_name_those_who_are_called(self):
         party, score, called = self.box.state.party, self.scoreboard.party, self.host.called
         seated = [self.model.find(party.name(person)) for person in party.seated.values()]
@@ -356,23 +365,21 @@ class Evening(RuleBasedStateMachine):
                 assert name in score.up
                 assert card.title == name or (card.title, card.big) == (score.title, name)
 
-    @invariant()
     def each_heat_counts_once_and_a_called_heat_stands(self):
         if tournament := self.model.tournament:
             heats = self.model.counted(tournament=tournament, stage="Heat")
             played = Counter(one for heat in heats for one in heat.places if one.is_person)
             assert max(played.values(), default=0) <= tournament.length
             assert len({heat.title.split()[1] for heat in heats}) == len(heats)
-        up, _ = self.__dict__.pop("called_before", ((), {}))
+        up, self.up_before = self.up_before, []
         if stayed := {one.name for one in up if one.present}:
             now = {name for name in self.scoreboard.party.up if self.model.find(name).present}
             assert now - {one.name for one in up} == set() and stayed <= now
-        signal.alarm(HANG_S)
 
     def teardown(self):
         """Every tournament can end."""
         try:
-            if hasattr(self, "table") and self.model.tournament and self.model.tournament.is_on:
+            if not sys.exception() and self.model.tournament and self.model.tournament.is_on:
                 self.play_the_tournament_out()
         finally:
             signal.alarm(0)
@@ -389,10 +396,10 @@ class Evening(RuleBasedStateMachine):
                 break
             for name in set(up) - set(self.host.called.values()):  # who have no seat and no phone
                 self.remove_or_bring_back(self.model.people.index(self.model.find(name)))
+                self.everything_agrees()
             self.play(1, "end")
         assert not self.scoreboard.party.up
-        self.history_has_every_round()
-        self.the_match_and_the_champions_are_the_models()
+        self.everything_agrees()
         assert (
             self.model.counted(tournament=self.model.tournament, stage="Final")
             or not self.scoreboard.party.rows
