@@ -338,6 +338,8 @@ class Evening(RuleBasedStateMachine):
             )
             if score.title.startswith("Heat"):
                 assert set(entrants) == {one for one in model.people if one.present}
+            elif score.up:  # so it is too late for a newcomer
+                assert all(places_of(played, one) for one in entrants)
             assert [row.wins for row in score.rows] == [
                 places_of([r for r in played if r.stage == "Heat"], one).count(1)
                 for one in entrants

@@ -141,6 +141,17 @@ def test_a_heat_that_is_cut_short_is_kept_and_played_again(new_table, how):
     assert {row.wins for row in scoreboard(table).party.rows} == {0}
 
 
+@pytest.mark.parametrize(("how", "played"), [("stopped", 1), ("unplugged", 1), ("left", 2)])
+def test_a_matchs_round_is_played_again_unless_its_players_ended_it(new_table, how, played):
+    table = new_table(rounds_played=3)
+    play(table, 1, 2)
+    table.start(dice={1: THREES, 2: THREES})[0].tenzi(at=1)
+    table.run_until(1.5)
+    table.menu(hold=3.1) if how == "left" else table.restart(power_cut=how == "unplugged")
+    assert scoreboard(table).match.played == played
+    assert [past.struck for past in history(table)] == [False, played == 1]
+
+
 def test_each_heat_counts_once_after_a_power_cut_and_a_latecomer(new_table):
     table = new_table(8, 4)
     begin(table, table.host.called[1])
