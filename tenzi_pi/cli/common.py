@@ -31,7 +31,7 @@ json_option = click.option("--json", "as_json", is_flag=True, help="One JSON res
 
 @contextmanager
 def logging_to_stderr() -> Iterator[None]:
-    """Through a thread, so that a slow terminal or journal cannot hold up the game loop."""
+    """Log to standard error, by a thread so that a slow reader cannot hold up the game loop."""
     records: SimpleQueue[logging.LogRecord] = SimpleQueue()
     output = logging.StreamHandler(sys.stderr)
     output.setFormatter(logging.Formatter("%(levelname)s: %(message)s"))

@@ -54,7 +54,7 @@ class Loop:
                 signal.signal(sig, handler)
 
     def run(self, daemon: Daemon) -> None:
-        """Until `stop`."""
+        """Step the daemon whenever it has something to do, until `stop` is called."""
         self._thread, bugs = threading.get_ident(), BugLog()
         period = systemd.watchdog_period()
         feeds_at = 0 if period < NEVER else NEVER

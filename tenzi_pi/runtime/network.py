@@ -31,7 +31,7 @@ def local_name() -> str:
 
 
 def own_address() -> str:
-    """A number if there is one, since not every phone can look up a `.local` name."""
+    """This machine's address: a number if it has one, since not every phone finds `.local` names."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.connect(_ANYWHERE)
         return str(probe.getsockname()[0])

@@ -30,7 +30,7 @@ class Table:
         self.state = state
         self.phase: Phase = Lobby(state, now)
         # Bots' taps go straight to the table, unless this sends them the long way round.
-        self.bot_fingers: Callable[[Press], None] | None = None
+        self.send_bot_tap: Callable[[Press], None] | None = None
         self.outcome: Outcome | None = None  # of the last round to end
         self._queue: list[Press] = []
         self._menu_held_at = NEVER
@@ -38,7 +38,7 @@ class Table:
     def press(self, press: Press, now: int) -> None:
         phase = self.phase
         if isinstance(phase, Playing):
-            if phase.is_bot(press.seat) and not self.bot_fingers:
+            if phase.is_bot(press.seat) and not self.send_bot_tap:
                 return  # a person's finger on a seat that a bot is playing
             phase.add(press, now)
         insort(self._queue, press)
@@ -134,8 +134,8 @@ class Table:
             return NEVER
         wake, taps = phase.advance(now)
         for tap in taps:
-            if self.bot_fingers:
-                self.bot_fingers(tap)
+            if self.send_bot_tap:
+                self.send_bot_tap(tap)
             else:
                 phase.add(tap, now)
                 wake = min(wake, tap.at)

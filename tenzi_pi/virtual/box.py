@@ -116,7 +116,7 @@ class VirtualBox(Box):
     ) -> Playing:
         """Begin a round now, with no countdown. The seats with a speed are bots, on the pins."""
         speeds = speeds or {}
-        self.table.bot_fingers = self._tap_for_bot if speeds else None
+        self.table.send_bot_tap = self._tap_for_bot if speeds else None
         self.go = self._steps_at = self.now
         return self.table.skip_to_go(plan, self.now, names or {}, speeds, speeds)
 
@@ -220,4 +220,4 @@ class VirtualBox(Box):
     def _hear(self, event: Event) -> None:
         if isinstance(event, Recorded) and event.final:
             self._recorded = event
-            self.table.bot_fingers = None
+            self.table.send_bot_tap = None

@@ -12,12 +12,12 @@ PIN_OVERHEAD = 10 * US  # an allowance for setting a GPIO line
 
 
 def spi_transfer_time(data_bytes: int, mhz: int) -> int:
-    """Without DMA, a Pi's controller idles for one clock after each byte."""
+    """How long a transfer takes. Without DMA, a Pi's controller idles for a clock after each byte."""
     return data_bytes * 9 * US // mhz + TRANSFER_OVERHEAD
 
 
 class EmulatedSpiWire(SpiWire):
-    """It counts the time it would take. A line that nobody drives is low."""
+    """An SPI bus that counts the time it would take. A line that nobody drives is low."""
 
     def __init__(self, spi: SpiConfig, panels: Sequence[tuple[PanelConfig, EmulatedPanel]]) -> None:
         super().__init__(spi, (config for config, _ in panels))

@@ -27,7 +27,7 @@ class EmulatedScreen:
         return self._geometry
 
     def wait_for_blanking(self) -> None:
-        """It has no sweep to wait for."""
+        """Return at once, since this screen has no sweep to wait for."""
 
     def close(self) -> None:
-        """The picture stays, as it does on a real one."""
+        """Leave the picture up, as a real screen does."""

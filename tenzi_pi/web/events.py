@@ -13,13 +13,13 @@ MAX_BEHIND = 256  # events
 
 
 class EventStream:
-    """A follower gets every event from when it came. One that stops reading is cut off."""
+    """The route that streams events. A follower that stops reading is cut off."""
 
     def __init__(self) -> None:
         self.followers: dict[asyncio.Transport, asyncio.Queue[bytes]] = {}
 
     def hear(self, event: Event) -> None:
-        """On the game loop."""
+        """Pass an event from the game loop to the followers."""
         if self.followers and isinstance(event, PublicEvent):
             with suppress(RuntimeError):  # the server has just closed
                 self._loop.call_soon_threadsafe(self._share, event)

@@ -16,8 +16,8 @@ def fit_party(server: Server, box: LiveBox) -> None:
     server.undo.callback(guests.phones.close)
     server.undo.callback(setattr, box.state, "invitation", None)
     server.subscribe(box.daemon.listeners, access.invite)
-    server.crowds.append(guests.followers)
-    server.chores.append(access.follow_the_network)
+    server.followers.append(guests.followers)
+    server.tasks.append(access.follow_the_network)
     server.routes += [
         web.get("/phone", guests.serve),
         web.get("/invitation", access.serve_invitation),

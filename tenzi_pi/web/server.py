@@ -60,9 +60,11 @@ class Server:
             web.get("/events", self._stream.serve, allow_head=False),
             *past.routes(),
         ]
-        self.crowds: list[Collection[asyncio.Transport]] = []  # who is never turned out for others
-        self.crowds += [self._live.followers, self._stream.followers]
-        self.chores: list[Callable[[], Coroutine[None, None, None]]] = []
+        self.followers: list[
+            Collection[asyncio.Transport]
+        ] = []  # who is never turned out for others
+        self.followers += [self._live.followers, self._stream.followers]
+        self.tasks: list[Callable[[], Coroutine[None, None, None]]] = []
         self._stopping = asyncio.Event()
         scoreboard.on_change.append(self._live.changed)
         self.subscribe(box.daemon.watchers, scoreboard.watch)
@@ -137,22 +139,22 @@ class Server:
         def admit() -> asyncio.Protocol:
             # The oldest that follows no feed makes room, so idle sockets cannot lock anyone out.
             open_ = [handler.transport for handler in server.connections if handler.transport]
-            following = {transport for crowd in self.crowds for transport in crowd}
+            following = {transport for some in self.followers for transport in some}
             spare = [one for one in open_ if one not in following]
             for transport in spare[: max(0, len(open_) + 1 - MAX_CONNECTIONS)]:
                 transport.abort()
             return server()
 
         accepting = await self._loop.create_server(admit, sock=self._listener)
-        chores = [asyncio.create_task(chore()) for chore in self.chores]
+        running = [asyncio.create_task(task()) for task in self.tasks]
         await self._stopping.wait()
         # asyncio leaves a connection open and unanswered if it is closed halfway through accepting.
         with suppress(NotImplementedError):  # Windows
             self._loop.remove_reader(self._listener)
         await asyncio.sleep(0.01)
         accepting.close()
-        for chore in chores:
-            chore.cancel()
+        for task in running:
+            task.cancel()
         for handler in server.connections:
             if handler.transport:
                 handler.transport.abort()

@@ -27,7 +27,7 @@ def draw_card(card: Card) -> int:
 
 
 def _beside_qr(card: Card) -> int:
-    """A scanner wants dark marks on a light square."""
+    """Draw a card with a QR code, in dark marks on a light square as a scanner wants."""
     from segno import make_qr
 
     marks = make_qr(card.qr, error="l").matrix

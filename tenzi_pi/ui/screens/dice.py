@@ -9,7 +9,7 @@ from tenzi_pi.ui.screens.text import BODY, BOLD, write
 
 @lru_cache(maxsize=128)
 def die_sprite(face: int, size: int, solid: bool, numerals: bool) -> int:
-    """Face 0 is a blank die."""
+    """The picture of a die. Face 0 is a blank one."""
     if not (face and numerals):
         return sprites.body(size, solid) ^ (sprites.pips(face, size) if face else 0)
     font = BOLD if size > 14 or face < 10 else BODY

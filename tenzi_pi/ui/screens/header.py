@@ -30,7 +30,7 @@ def draw_header(view: Play) -> int:
 
 
 def _corner(text: str, mark: int | None) -> tuple[int, int]:
-    """The right-hand end, and the room left of it. Nothing shifts as a count grows."""
+    """The header's right-hand end, and the room left of it. Nothing shifts as a count grows."""
     total = text.partition("/")[2]
     widest = f"{total}/{total}" if total else text.zfill(3) if text else ""
     room = WIDTH - width(write(widest, BOLD)) - 2
@@ -50,7 +50,7 @@ def _words(name: str, tag: str, hint: str, progress: str, mark: int | None) -> i
 
 @lru_cache(maxsize=16)
 def _alert(alert: str, progress: str, mark: int | None) -> int:
-    """In the largest letters that fit, for which the count may have to make way."""
+    """Draw the alert in the largest letters that fit. The count may have to make way."""
     header, room = _corner(progress, mark)
     if width(write(alert, BOLD)) > room - 11:
         header, room = _corner("", mark)
@@ -65,7 +65,7 @@ def _alert(alert: str, progress: str, mark: int | None) -> int:
 def _needs(
     needs: tuple[Need, ...], numerals: bool, corner: str, progress: str, mark: int | None
 ) -> int | None:
-    """In the plainest way that fits. The progress makes way for that, but `corner` does not."""
+    """Draw the wanted dice as plainly as fits. The progress makes way, but `corner` does not."""
     for cells in _layouts(needs, numerals):
         for text in [corner] if corner else [progress, ""]:
             header, room = _corner(text, mark)
@@ -78,7 +78,7 @@ def _needs(
 
 
 def _layouts(needs: tuple[Need, ...], numerals: bool) -> Iterator[list[_Cell]]:
-    """Each need keeps its place while that fits, so that a landing has little to send."""
+    """Ways to lay out the needs. Each keeps its place if it can, so a landing has little to send."""
     label = write("need", BODY)
     counted = [_counted(need, numerals, "×") for need in needs]
     if len(needs) < 3 and needs[0].faces:

@@ -26,10 +26,10 @@ _NEWEST = 10**18
 _Reader = Callable[[int], bytes]
 
 
-async def _trickle(
+async def _send_in_pieces(
     request: web.Request, body: bytes, headers: dict[str, str]
 ) -> web.StreamResponse:
-    """A piece at a time, so that each slow browser costs a piece and not a copy of the body."""
+    """Send a body in pieces, so that each slow browser costs a piece and not a copy of it all."""
     response = web.StreamResponse(headers=headers)
     response.content_length = len(body)
     writer = await response.prepare(request)
@@ -66,11 +66,11 @@ class HistoryRoutes:
         before = request.query.get("before", str(_NEWEST))
         if not (before.isdecimal() and len(before) < 20 and int(before) <= _NEWEST):
             raise web.HTTPBadRequest(text="before must be the number of a round.")
-        return await _trickle(request, await self._fetch(self._page, int(before)), _JSON)
+        return await _send_in_pieces(request, await self._fetch(self._page, int(before)), _JSON)
 
     async def _get_replay(self, request: web.Request) -> web.StreamResponse:
         body = await self._fetch(self._replay, int(request.match_info["number"]))
-        return await _trickle(request, body, _JSON)
+        return await _send_in_pieces(request, body, _JSON)
 
     async def _get_file(self, request: web.Request) -> web.StreamResponse:
         number = int(request.match_info["number"])
@@ -78,10 +78,10 @@ class HistoryRoutes:
             "Content-Type": "application/toml",
             "Content-Disposition": f'attachment; filename="round-{number}.toml"',
         }
-        return await _trickle(request, await self._fetch(self._file, number), headers)
+        return await _send_in_pieces(request, await self._fetch(self._file, number), headers)
 
     async def _fetch(self, read: _Reader, number: int) -> bytes:
-        """Every scoreboard asks the same two things when a round ends, so answers are kept."""
+        """Read something from history. Answers are kept, since every scoreboard asks the same things."""
         key = (read, number, self.saves)
         if key not in self._answers:
             async with self._turn:
@@ -130,7 +130,7 @@ class HistoryRoutes:
         raise web.HTTPNotFound(text=f"History has no round {number}.")
 
     def _newest(self, count: int, up_to: int) -> tuple[list[PastRound], list[int]]:
-        """Newest first, and the numbers of those among them that are damaged."""
+        """Some rounds, newest first, and the numbers of any among them that are damaged."""
         damaged: list[int] = []
         if not self._history:
             return [], damaged

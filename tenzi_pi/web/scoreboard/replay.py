@@ -16,7 +16,7 @@ from tenzi_pi.web.scoreboard.state import Json, dice, digits_to_tell, placing
 
 
 def replay(past: PastRound, script: Script, colour: Callable[[int], str]) -> Json:
-    """Times are nanoseconds after Go."""
+    """A stored round's moves, for the scoreboard. Times are nanoseconds after Go."""
     from tenzi_pi.virtual.simulation import disagreement, replay_round
 
     round_ = replay_round(script).round
@@ -42,7 +42,7 @@ def replay(past: PastRound, script: Script, colour: Callable[[int], str]) -> Jso
 
 
 def _length(round_: Round) -> int:
-    """To the last thing that happened, or to the time limit if that is what ended it."""
+    """How long a round ran: to the last thing that happened, or to the time limit that ended it."""
     timeline = round_.timeline
     if timeline.ends_at == round_.plan.time_limit:
         return timeline.ends_at

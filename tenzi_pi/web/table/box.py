@@ -69,7 +69,7 @@ class BrowserBox(LiveBox):
     def _add_table(self, server: Server) -> None:
         self._server, server.table_page = server, "table.html"
         server.routes.append(web.get("/table", self._serve_page))
-        server.crowds.append(self._feed.followers)
+        server.followers.append(self._feed.followers)
         server.scoreboard.on_change.append(self._feed.changed)
 
     async def _serve_page(self, request: web.Request) -> web.StreamResponse:
