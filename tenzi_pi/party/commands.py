@@ -25,11 +25,16 @@ class Command(Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fiel
         return party
 
 
-def apply(party: Party, command: Command) -> Party:
-    """The party after a command, with its next heat drawn and seated. Raises Refusal."""
+def changed(party: Party, command: Command) -> Party:
+    """The party with a command's own change, before any heat is drawn. Raises Refusal."""
     if command.changes_game and party.playing:
         raise Refusal("refusal.in_round")
-    party = command.applied(party)
+    return command.applied(party)
+
+
+def apply(party: Party, command: Command) -> Party:
+    """The party after a command, with its next heat drawn and seated. Raises Refusal."""
+    party = changed(party, command)
     if progress := party.tournament:
         party = _with_tournament(party, progress.arranged(party.present, party.playing.values()))
     return party if party.playing else _with_heat_seated(party)

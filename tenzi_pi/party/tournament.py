@@ -102,15 +102,18 @@ class Progress:
         return decided
 
     def arranged(self, present: Sequence[int], playing: Collection[Who]) -> Tournament:
-        """The draw for those who are here now, with its next heat called."""
+        """The draw for those who are here. Between rounds, its next heat is drawn and called."""
         if not self.is_on:
             return self.tournament
         tournament = self._without_leavers({*present, *playing})
-        if any(heat.stage != "heat" for heat in tournament.heats):  # too late for a newcomer
+        is_deciding = any(heat.stage != "heat" for heat in tournament.heats)
+        if is_deciding:  # so it is too late for a newcomer
             known = {person for heat in tournament.heats for person in heat.people}
-            tournament = replace(tournament, entrants=tuple(p for p in present if p in known))
-        else:
-            tournament = _with_owed_heats(replace(tournament, entrants=tuple(present)))
+            present = [person for person in present if person in known]
+        tournament = replace(tournament, entrants=tuple(present))
+        if playing:  # drawing for a crowd would hold the round up
+            return tournament
+        tournament = tournament if is_deciding else _with_owed_heats(tournament)
         progress = Progress(tournament, self.results)
         if tournament.entrants and not progress.to_play:
             progress = Progress(progress._with_deciders(), self.results)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from tenzi_pi.game.twist import team_twist
 from tenzi_pi.message import Refusal
-from tenzi_pi.party.commands import Command, StartTournament, apply
+from tenzi_pi.party.commands import Command, StartTournament, changed
 from tenzi_pi.table.menu_entries import Choice, Setting, game_groups
 from tenzi_pi.table.state import TableState
 
@@ -23,7 +23,7 @@ class Choose(Command, frozen=True):
 def carry_out(state: TableState, command: Command) -> None:
     """Change the party or the settings as a command says. Raises Refusal."""
     if isinstance(command, StartTournament):
-        apply(state.party, command)  # so that a refusal uses up no seed
+        changed(state.party, command)  # so that a refusal uses up no seed
         if twist := team_twist(state.settings.rules):
             raise Refusal("refusal.teams", mode=twist.title)
         command = replace(command, seed=state.new_seed())

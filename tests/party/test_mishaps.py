@@ -210,6 +210,17 @@ def test_somebody_who_is_removed_in_the_countdown_leaves_no_hole(new_table):
     assert names_in(history(table)[0]) == set(stayed.values())
 
 
+def test_a_round_does_not_become_a_heat_when_somebody_arrives_in_it(new_table):
+    table = new_table(2, 2)
+    for name in NAMES[:2]:
+        table.host.remove(name)
+    begin(table, 1, 2)
+    table.host.add("Cy", "Di")
+    assert table.host.called == {}
+    table.finish()
+    assert (history(table)[0].stage, set(table.host.called.values())) == (None, {"Cy", "Di"})
+
+
 def test_a_countdown_that_everybody_has_left_is_called_off(new_table):
     table = new_table(4, 2)
     count_down(table)
