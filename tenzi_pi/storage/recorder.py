@@ -74,7 +74,8 @@ class Recorder:
                 self._noted.set()
             if isinstance(event, Recorded | PartyChanged) and self._knows_party:
                 party = StoredParty.of(event.party)
-                if party != self._last_party:
+                # A round needs its people, even if the file has been replaced since they came.
+                if party != self._last_party or (party.people and isinstance(event, Recorded)):
                     self._parties[party.number] = self._last_party = party
                     self._noted.set()
 

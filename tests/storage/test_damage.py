@@ -156,6 +156,16 @@ def test_a_tournament_goes_on_after_its_history_is_destroyed(tmp_path):
     assert (table.host.called, table.host.standings) == before
 
 
+def test_a_history_that_is_deleted_in_a_party_gets_its_people_again(tmp_path):
+    table = box(tmp_path)
+    table.host.add("Ann")
+    table.host.seat("Ann", 1)
+    win(table, 1)
+    (tmp_path / "history.sqlite3").unlink()
+    win(table, 2)
+    assert [past.players[1].name for past in History(tmp_path).rounds()] == ["Ann"]
+
+
 @pytest.mark.parametrize("ruin", ["UPDATE parties SET state = '{'", "DELETE FROM people"])
 def test_a_damaged_party_gives_way_to_a_new_one_and_its_rounds_stay(tmp_path, caplog, ruin):
     table = box(tmp_path)
