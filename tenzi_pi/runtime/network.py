@@ -31,7 +31,7 @@ def local_name() -> str:
 
 
 def own_address() -> str:
-    """This machine's address: a number if it has one, since not every phone finds `.local` names."""
+    """This machine's address, as a number if it has one. Not every phone finds `.local` names."""
     with suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
         probe.connect(_ANYWHERE)
         return str(probe.getsockname()[0])

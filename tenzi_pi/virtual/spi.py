@@ -12,7 +12,7 @@ PIN_OVERHEAD = 10 * US  # an allowance for setting a GPIO line
 
 
 def spi_transfer_time(data_bytes: int, mhz: int) -> int:
-    """How long a transfer takes. Without DMA, a Pi's controller idles for a clock after each byte."""
+    """How long a transfer takes. Without DMA, a Pi idles for a clock after each byte."""
     return data_bytes * 9 * US // mhz + TRANSFER_OVERHEAD
 
 

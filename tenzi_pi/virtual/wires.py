@@ -13,7 +13,7 @@ from tenzi_pi.virtual.panels import TRANSFER_OVERHEAD, EmulatedPanel
 
 
 def transfer_time(data_bytes: int, khz: int = 400) -> int:
-    """How long a write takes: nine clocks for the address and each byte, and two to start and stop."""
+    """How long a write takes: nine clocks a byte, with the address, and two to start and stop."""
     return ((1 + data_bytes) * 9 + 2) * MS // khz + TRANSFER_OVERHEAD
 
 
@@ -51,7 +51,7 @@ class EmulatedWire(I2cWire):
         self._short: tuple[str, int | None] | None = None
 
     def hold_low(self, line: Literal["SDA", "SCL"], channel: int | None = None) -> None:
-        """Short a line. On a channel, that reaches the bus once the channel is selected, and stays."""
+        """Short a line. A channel's short reaches the bus once it is selected, and stays."""
         self._short = line, channel
 
     def release(self) -> None:

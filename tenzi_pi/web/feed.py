@@ -15,7 +15,7 @@ REPEAT_S = 5.0  # a page cannot see pings, so this is how it knows that the box 
 
 
 class Feed:
-    """A WebSocket route that sends the newest state. A slow browser skips states, and queues none."""
+    """A WebSocket route that sends the newest state. A slow browser skips some, and queues none."""
 
     def __init__(self, describe: Callable[[], Any], period_s: float) -> None:
         self.followers: dict[asyncio.Transport, asyncio.Event] = {}
@@ -25,7 +25,7 @@ class Feed:
         self._changed = self._ticking = False
 
     def changed(self) -> None:
-        """Note that the state has changed. It is safe from any thread, and mostly just sets a flag."""
+        """Note that the state has changed. Any thread may, and it mostly just sets a flag."""
         self._changed = True
         if self.followers and not self._ticking:
             self._ticking = True

@@ -78,7 +78,7 @@ def _needs(
 
 
 def _layouts(needs: tuple[Need, ...], numerals: bool) -> Iterator[list[_Cell]]:
-    """Ways to lay out the needs. Each keeps its place if it can, so a landing has little to send."""
+    """Ways to lay out the needs. Each stays put if it can, so a landing has little to send."""
     label = write("need", BODY)
     counted = [_counted(need, numerals, "×") for need in needs]
     if len(needs) < 3 and needs[0].faces:

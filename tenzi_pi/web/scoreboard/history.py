@@ -81,7 +81,7 @@ class HistoryRoutes:
         return await _send_in_pieces(request, await self._fetch(self._file, number), headers)
 
     async def _fetch(self, read: _Reader, number: int) -> bytes:
-        """Read something from history. Answers are kept, since every scoreboard asks the same things."""
+        """Read from history. Answers are kept, since every scoreboard asks the same things."""
         key = (read, number, self.saves)
         if key not in self._answers:
             async with self._turn:
