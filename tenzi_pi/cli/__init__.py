@@ -1,20 +1,33 @@
-"""The `tenzi-pi` command. Each subcommand imports what it needs only when it runs."""
+"""The `tenzi-pi` command. Each subcommand is imported only when it runs."""
 
 import os
 import sys
+from importlib import import_module
+from typing import Any
 
 import click
 
-from tenzi_pi.cli import box, challenges, diagnose, measure, play, rounds
 from tenzi_pi.errors import BoxError
+
+_MODULES = {
+    "box": ("run", "check"),
+    "play": ("play",),
+    "rounds": ("simulate", "replay", "history"),
+    "challenges": ("challenges",),
+    "diagnose": ("doctor", "selftest", "wiring"),
+    "measure": ("measure",),
+}
+
+
+class _Commands(dict[str, Any]):
+    """Each command's module by the command's name. Asking for one imports it."""
+
+    def get(self, name: str, default: Any = None) -> Any:
+        return getattr(import_module(f"{__name__}.{self[name]}"), name) if name in self else default
 
 
 @click.group(
-    commands=[
-        *(box.run, play.play, box.check),
-        *(rounds.simulate, rounds.replay, rounds.history, challenges.challenges),
-        *(diagnose.doctor, diagnose.selftest, diagnose.wiring, measure.measure),
-    ],
+    commands=_Commands({name: module for module, names in _MODULES.items() for name in names}),
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(package_name="tenzi-pi")
