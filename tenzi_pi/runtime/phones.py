@@ -63,7 +63,7 @@ class Phones:
         self._connections: dict[int, _Connection] = {}
         self._last_presses: list[Press] = []
         self._phase: Phase | None = None
-        self._beats_at = 0
+        self._beats_at = self._now = 0
         daemon.inputs.append(self)
         daemon.watchers.append(self._watch)
 
@@ -102,7 +102,7 @@ class Phones:
             self._daemon.command(DisconnectPhones(frozenset([phone.seat])), now)
 
     def read(self, now: int) -> Reading:
-        presses, self._last_presses = self._last_presses, []
+        presses, self._last_presses, self._now = self._last_presses, [], now
         if not self.keeps_time:  # between rounds, a press counts from when it arrives
             presses += [p for line in self._connections.values() for p in line.phone.take(now)]
             return Reading([press._replace(at=now) for press in presses], (), now, NEVER)
@@ -115,7 +115,7 @@ class Phones:
         if self in self._daemon.inputs:
             self._daemon.inputs = [one for one in self._daemon.inputs if one is not self]
             self._daemon.watchers.remove(self._watch)
-        self._daemon.command(DisconnectPhones(frozenset(self._connections)), 0)
+        self._daemon.command(DisconnectPhones(frozenset(self._connections)), self._now)
         self._connections = {}
 
     def _reported(self, now: int) -> dict[int, int]:
