@@ -10,6 +10,8 @@ from tenzi_pi.game.press import Press
 from tenzi_pi.game.result import Result
 from tenzi_pi.game.rules import Rules
 
+MAX_SECONDS = 3600  # the latest time that a round file can hold
+
 
 class Straggler(NamedTuple):
     """A straggler is a press read, or found to be noise, only after a verdict that it preceded."""

@@ -1,5 +1,6 @@
 """Writes a record as the round file that replays it."""
 
+import json
 from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
@@ -9,17 +10,16 @@ from msgspec.structs import asdict
 from tenzi_pi.config import toml
 from tenzi_pi.config.rules import rules_table
 from tenzi_pi.game.press import Press
-from tenzi_pi.game.record import Record
-from tenzi_pi.storage.roundfile import MAX_SECONDS
+from tenzi_pi.game.record import MAX_SECONDS, Record
 from tenzi_pi.units import SECOND
 
 
 def write_round(record: Record) -> str:
     """Return a round file. Its names, if any, run from the line `[names]` to a blank line."""
-    events = [
+    events = (
         {"at": press.at / SECOND, "seat": press.seat, "button": press.button, **more}
         for press, more in sorted(_events(record), key=itemgetter(0))
-    ]
+    )
     document = {
         "version": record.version,
         "seats": record.seats,
@@ -27,7 +27,7 @@ def write_round(record: Record) -> str:
         "bot_seats": record.bots or None,
         "stopped_at": None if record.stopped_at is None else record.stopped_at / SECOND,
         "debounced": True,
-        "events": events,
+        "events": [],
         "names": record.names,  # above the rules, so that a blank line always follows
         "rules": rules_table(record.rules),
         "timing": {name: ns / SECOND for name, ns in record.timing.items()},
@@ -35,7 +35,12 @@ def write_round(record: Record) -> str:
         "dice": record.loaded,
         "result": record.result and asdict(record.result) | {"modes": None},
     }
-    return toml.write(document)
+    # A crowd's thousands of events would take megabytes as tables, so each goes straight to text.
+    pairs = (
+        (f"{key} = {json.dumps(v)}" for key, v in one.items() if v is not None) for one in events
+    )
+    lines = "".join(f"  {{ {', '.join(keys)} }},\n" for keys in pairs)
+    return toml.write(document).replace("events = []", f"events = [\n{lines}]", 1)
 
 
 def _events(record: Record) -> Iterator[tuple[Press, dict[str, Any]]]:

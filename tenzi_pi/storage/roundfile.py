@@ -17,7 +17,7 @@ from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.mix import Mix
 from tenzi_pi.game.plan import TIMING, VERSION
 from tenzi_pi.game.press import Press
-from tenzi_pi.game.record import Record, Straggler
+from tenzi_pi.game.record import MAX_SECONDS, Record, Straggler
 from tenzi_pi.game.result import Result, SeatResult
 from tenzi_pi.game.twist import TWISTS
 from tenzi_pi.party.people import MAX_SEATS
@@ -26,7 +26,6 @@ from tenzi_pi.units import MS, SECOND, from_seconds
 MAX_BYTES = 8 * 1024 * 1024
 MAX_EVENTS = 100_000
 MAX_LOADED_DICE = 100_000
-MAX_SECONDS = 3600
 MAX_REWOUND = 500_000
 TAP_S = 0.05
 
