@@ -108,6 +108,14 @@ def test_history_comes_a_page_at_a_time_with_its_standings(open_box, tmp_path, m
     assert ([past["round"] for past in older["rounds"]], older["more"]) == ([1], False)
 
 
+def test_a_struck_round_is_listed_as_struck_and_wins_nothing(open_box, tmp_path):
+    record(tmp_path, CLOSE_ROUND, CLOSE_ROUND)
+    VirtualTable(pictures=False, state_dir=tmp_path).host.strike(1)
+    page = get_json(open_box().url + "rounds")
+    assert [past["title"] for past in page["rounds"]] == ["Classic", "Struck: Classic"]
+    assert page["standings"][0]["wins"] == 1
+
+
 @pytest.mark.parametrize(
     ("path", "status"),
     [

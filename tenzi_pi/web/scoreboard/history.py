@@ -14,6 +14,7 @@ from tenzi_pi.game.result import ordinal
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.storage.rounds import RECENT, PastRound, label, standings
+from tenzi_pi.ui.words import say
 from tenzi_pi.web.scoreboard.replay import replay
 from tenzi_pi.web.scoreboard.state import Json, placing
 
@@ -143,7 +144,8 @@ class HistoryRoutes:
             for seat in past.seats
             if seat.place == 1
         ]
-        return {"round": past.number, "title": past.title, "winners": winners}
+        title = say("result.struck", game=past.title) if past.struck else past.title
+        return {"round": past.number, "title": title, "winners": winners}
 
     def _standings(self, rounds: list[PastRound]) -> list[Json]:
         seats = {who: seat for past in reversed(rounds) for seat, who in past.players.items()}
