@@ -115,8 +115,12 @@ class VirtualTable:
         if not isinstance(dice, Mapping | None):
             raise TypeError("dice go by seat number, like {1: [3] * 10, 2: [5] * 10}")
         own = to_builtins(self._box.state.rules, str_keys=True)
+        seats = seats if isinstance(seats, int) else list(seats or dice or (1, 2))
+        playing = range(1, seats + 1) if isinstance(seats, int) else seats
+        for key in ("levels", "head_start"):
+            own[key] = {seat: value for seat, value in own[key].items() if int(seat) in playing}
         document = {
-            "seats": seats if isinstance(seats, int) else list(seats or dice or (1, 2)),
+            "seats": seats,
             "version": VERSION,
             "seed": seed,
             "dice": {seat: list(faces) for seat, faces in (dice or {}).items()},

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tenzi_pi.testing import VirtualTable
-from tests.driving import begin, history, play
+from tests.driving import begin, choose, history, play
 
 
 @pytest.fixture
@@ -65,6 +65,18 @@ def test_a_person_has_one_seat_and_keeps_it_through_a_power_cut(table):
     assert titles(table) == ["Red", "Bo", "Ann"]
     host.seat("Cy", 2)
     assert titles(table) == ["Red", "Cy", "Ann"]
+
+
+def test_a_started_round_gives_a_person_their_level_only_if_they_play(table):
+    table.host.seat("Ann", 3)
+    table.seat(3).roll(hold=1.1)
+    choose(table.seat(3), "Level", "Sharp")
+    table.start(2)
+    table.finish()
+    assert "sharp" not in table.export()
+    table.start(3)
+    table.finish()
+    assert '3 = "sharp"' in table.export()
 
 
 def test_results_stay_with_somebody_who_leaves_and_comes_back(table):
