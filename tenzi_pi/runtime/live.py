@@ -17,12 +17,15 @@ from tenzi_pi.outputs.panels.wire import Wire
 from tenzi_pi.runtime import systemd
 from tenzi_pi.runtime.box import Box
 from tenzi_pi.runtime.loop import Loop
+from tenzi_pi.storage.history import History
 from tenzi_pi.table.events import Event, PowerOff, RoundOver
+from tenzi_pi.units import SECOND, US
 
 log = logging.getLogger(__name__)
 
 # A thread that wants the interpreter lock waits this long, rather than Python's usual 5 ms.
 SWITCH_INTERVAL_S = 0.0005
+MIGRATION_TIME = 900 * SECOND
 
 
 class LiveBox(Box):
@@ -36,6 +39,9 @@ class LiveBox(Box):
         state_dir: Path | None,
         inputs: Sequence[Input] = (),
     ) -> None:
+        if state_dir and (history := History(state_dir)).path.exists() and not history.is_current:
+            # Cut off by systemd, a long migration or rescue would start again for ever.
+            systemd.notify(f"EXTEND_TIMEOUT_USEC={MIGRATION_TIME // US}")
         with ExitStack() as opened:
             self.loop = loop = opened.enter_context(closing(Loop()))
             if factory is not None:
