@@ -6,7 +6,7 @@ from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import modes
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.simulation import simulate_rounds
-from tests.driving import choose
+from tests.driving import box_of, choose
 from tests.helpers import FIVES, THREES, headless, replayed
 
 SEVEN_THREES = [3] * 7 + [1, 2, 4]
@@ -233,4 +233,4 @@ def test_the_menu_switches_catch_up_on_and_bots_earn_nothing():
     red.tenzi()
     red.tenzi()
     assert table.finish().places == {2: 1}
-    assert table._box.daemon.table.state.settings.rules.head_start == {1: 1}
+    assert box_of(table).state.settings.rules.head_start == {1: 1}

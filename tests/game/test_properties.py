@@ -19,6 +19,7 @@ from tenzi_pi.table.events import Recorded
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.virtual.simulation import replay_round
+from tests.driving import box_of
 from tests.helpers import headless, replayed, shows_its_view
 
 seeds = st.integers(0, 2**32)
@@ -128,7 +129,7 @@ def test_an_export_replays_identically_at_any_lateness(tmp_path, seed, rules, mo
             table.seat(seat).edge(button, edge, at + after, **how())
     table.freeze(chance.uniform(0, 9), chance.uniform(0, most))
     drafts = []
-    table._box.daemon.listeners.append(
+    box_of(table).daemon.listeners.append(
         lambda e: isinstance(e, Recorded) and drafts.append(e.record)
     )
     result = table.finish()
@@ -152,7 +153,7 @@ def test_the_glass_always_equals_the_frame_drawn(controller, seed):
     play(table, {"modes": modes}, *scramble(seed))
     while table.now < 10:
         table.wait(chance.uniform(0, 0.3))  # frames overtake each other meanwhile
-        table._box.flush()
+        box_of(table).flush()
         assert all(shows_its_view(table, seat) for seat in range(1, 5))
 
 
@@ -169,7 +170,7 @@ def test_every_playable_mix_survives_random_presses(seats):
     def draw_now_and_then(_, now):
         assert next(steps) % 10 or render(daemon.presenter.display.look(1, now).view)
 
-    daemon = table._box.daemon
+    daemon = box_of(table).daemon
     daemon.watchers.append(draw_now_and_then)
     for seed, mix in enumerate(every_mix(seats)):
         chance = random.Random(seed)
@@ -188,7 +189,7 @@ def test_every_playable_mix_survives_random_presses(seats):
                 press = chance.choice([player.roll, player.tenzi, player.tenzi])
                 press(step / 4 + chance.uniform(0, 0.1), hold=chance.choice([0.03, 0.1, 0.6]))
         result = table.finish()
-        round_ = table._box.daemon.table.outcome.round
+        round_ = box_of(table).table.outcome.round
         check_no_die_is_made_or_lost(round_)
         for seat in result.places:
             check_complete(round_.plan, [result.seat(n).dice for n in round_.plan.team_of[seat]])

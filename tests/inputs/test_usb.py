@@ -10,6 +10,7 @@ from tenzi_pi.table.selftest import SelfTest
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import MS
 from tenzi_pi.virtual.usb import Encoder
+from tests.driving import box_of
 from tests.helpers import FIVES, THREES, replayed
 from tests.outputs.builds import USB_AND_TV
 
@@ -19,7 +20,7 @@ SHARED = {"box": {"tv": True}, "seat": [USB, {"panel": False}, {"panel": False}]
 
 
 def press(table, encoder, code):
-    box = table._box
+    box = box_of(table)
     for down in (True, False):
         encoder.report(box.now, code, down)
         table.wait(0.05)
@@ -29,7 +30,7 @@ def new_box(state_dir, text='{"version": 1, "buttons": []}'):
     (state_dir / "buttons.json").write_text(text)
     table = VirtualTable(TWO, state_dir=state_dir)
     table.wait(0.1)
-    return table, table.seat(1), table.seat(2), *table._box.encoders.values()
+    return table, table.seat(1), table.seat(2), *box_of(table).encoders.values()
 
 
 @pytest.mark.parametrize(
@@ -44,7 +45,7 @@ def new_box(state_dir, text='{"version": 1, "buttons": []}'):
 def test_only_a_usb_seat_has_its_devices_dead_heat(tmp_path, first, second, gap, places):
     table = VirtualTable(SHARED)
     table.start(dice={first: THREES, second: FIVES})
-    at = 1 + (MS - table._box.go % (8 * MS)) / 1e9  # just after a poll
+    at = 1 + (MS - box_of(table).go % (8 * MS)) / 1e9  # just after a poll
     table.freeze(0.9, 0.5)
     table.seat(first).tenzi(at=at)
     table.seat(second).tenzi(at=at + gap)
@@ -54,7 +55,7 @@ def test_only_a_usb_seat_has_its_devices_dead_heat(tmp_path, first, second, gap,
 def test_a_round_from_the_lobby_records_each_seats_own_interval():
     table = VirtualTable(TWO)
     table.seat(2).unplug()
-    table._box.encoders[2].interval = MS
+    box_of(table).encoders[2].interval = MS
     table.seat(2).plug_in()
     table.wait(1)
     for seat in (1, 2):
@@ -99,7 +100,7 @@ def test_the_box_asks_for_each_button_and_remembers_two_encoders_that_are_alike(
 
     table.restart()
     table.wait(0.1)
-    press(table, table._box.encoders[1], 300)
+    press(table, box_of(table).encoders[1], 300)
     assert ("playing" in red.text, "playing" in blue.text) == (False, True)
     assert json.loads((tmp_path / "buttons.json").read_text())["version"] == 1
 
@@ -120,7 +121,7 @@ def test_an_encoder_on_another_port_is_learned_again_but_not_during_a_round():
     table = VirtualTable(TWO)
     red, blue = table.start(dice={1: THREES, 2: FIVES}, finish="first")
     red.unplug()
-    table._box.ports.encoders.append(moved := Encoder("usb-1.4/input0"))
+    box_of(table).ports.encoders.append(moved := Encoder("usb-1.4/input0"))
     table.wait(1)
     press(table, moved, 5)
     blue.tenzi()
@@ -138,16 +139,16 @@ def test_an_encoder_on_another_port_is_learned_again_but_not_during_a_round():
 def test_a_spare_button_does_nothing_and_a_complete_box_rests():
     table = VirtualTable(TWO)
     table.wait(0.1)
-    press(table, table._box.encoders[1], 400)
+    press(table, box_of(table).encoders[1], 400)
     assert "ROLL to join" in table.seat(1).text
     table.wait(700)
-    assert table._box.daemon.step(table._box.now) > table._box.now + 10**15
+    assert box_of(table).daemon.step(box_of(table).now) > box_of(table).now + 10**15
 
 
 @pytest.mark.parametrize("keeps", [True, False])
 def test_the_self_test_learns_the_buttons_again_only_where_they_can_be_kept(tmp_path, keeps):
     table = VirtualTable(TWO | {"box": {"tv": True, "menu": False}}, state_dir=tmp_path)
-    daemon, (one, other) = table._box.daemon, table._box.encoders.values()
+    daemon, (one, other) = box_of(table).daemon, box_of(table).encoders.values()
     if not keeps:
         daemon.inputs[-1]._save = None
     daemon.table.enter(SelfTest(daemon.table.state, 0), 0)
@@ -210,10 +211,10 @@ def test_a_device_that_stays_shut_is_logged_once_and_tried_until_it_opens(
     caplog, seconds, warnings
 ):
     table = VirtualTable(TWO)
-    red, ports = table.seat(1), table._box.ports
+    red, ports = table.seat(1), box_of(table).ports
     red.unplug()
     red.plug_in()
-    elsewhere = ports.open(table._box.encoders[1].address)
+    elsewhere = ports.open(box_of(table).encoders[1].address)
     table.wait(seconds)
     elsewhere.close()
     table.wait(0.5)

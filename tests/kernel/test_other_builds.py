@@ -12,6 +12,7 @@ from tenzi_pi.outputs.tv.picture import Geometry
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.tv import EmulatedScreen
 from tenzi_pi.virtual.wires import emulate
+from tests.driving import box_of
 from tests.outputs.builds import SPI_PANELS
 
 pytestmark = pytest.mark.rig
@@ -40,9 +41,9 @@ def test_a_late_screen_is_switched_on_and_shows_the_seats_and_nothing_else(card,
     assert re.search("no television.*the television is 1920 by 1080", seen["played"], re.S)
     config = tomllib.loads(seen["install"]["config"])
     table, screen = VirtualTable(config), EmulatedScreen(BOCHS)
-    table._box.television._open_screen = lambda: screen
+    box_of(table).television._open_screen = lambda: screen
     table.seat(4).roll()
-    table._box.television.paint()
+    box_of(table).television.paint()
     is_the_lobby = photograph(card, "lobby") == screen.memory
     assert is_the_lobby
     assert (seen["screen"]["console"], "active=1" in seen["screen"]["state"]) == ("tty8", True)

@@ -2,6 +2,7 @@ import tomli_w
 
 from tenzi_pi.table.events import Participant, Place
 from tenzi_pi.testing import VirtualTable
+from tests.driving import box_of
 from tests.helpers import ONE_SHORT, THREES
 
 AWKWARD_NAME = '{{ 1 }} "#/+" Zoë'
@@ -15,7 +16,7 @@ def play_a_match(listener):
     """One with every kind of event. Returns them as the harness gives them."""
     config = {"seat": [{"name": AWKWARD_NAME}, {}], "rules": {"rounds_played": 2}}
     table = VirtualTable(config, pictures=False)
-    table._box.daemon.listeners.append(listener)
+    box_of(table).daemon.listeners.append(listener)
     for _ in range(2):
         red, blue = table.start(dice={1: THREES, 2: ONE_SHORT}, finish="first")
         blue.tenzi(at=0.1)

@@ -8,13 +8,14 @@ import pytest
 
 from tenzi_pi.outputs.panels.wire import NO_ANSWER
 from tenzi_pi.testing import VirtualTable
+from tests.driving import box_of
 from tests.helpers import FIVES, ONE_SHORT, THREES, shows_its_view
 from tests.i2c_drivers import each_driver
 
 
 def record_dice_writes(table):
     """(time, seat, bytes) for every write of pixels from now on."""
-    box, writes = table._box, []
+    box, writes = box_of(table), []
     seats = {panel: seat for seat, panel in box.panels.items()}
 
     def note(panel, data):
@@ -177,7 +178,7 @@ def test_a_bus_that_times_out_is_retried_only_between_rounds(tenzi_table):
 
 
 def wire_with(driver, table):
-    wire = table._box.wires[1]
+    wire = box_of(table).wires[1]
     wire.driver = driver
     return wire
 

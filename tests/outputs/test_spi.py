@@ -13,6 +13,7 @@ from tenzi_pi.outputs.panels import oled, spidev
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.pins import mock_factory
 from tests.doctor.bench import STOCK
+from tests.driving import box_of
 from tests.helpers import shows_its_view
 from tests.outputs.builds import SPI_PANELS
 
@@ -45,7 +46,7 @@ def test_a_first_throw_lands_on_four_panels_within_8_ms():
     table.start(4)
     table.run_until(0.4999)
     assert not any(table.seat(1).dice)
-    wire, box, ends = table._box.wires[SPI_BUS], table._box, []
+    wire, box, ends = box_of(table).wires[SPI_BUS], box_of(table), []
     wire.on_write = lambda *_: ends.append(box.now + wire.busy_for - box.go)
     table.run_until(0.55)
     assert all(shows_its_view(table, seat) and all(table.seat(seat).dice) for seat in range(1, 5))

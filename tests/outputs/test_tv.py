@@ -9,7 +9,7 @@ from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.virtual.tv import FULL_HD, RGB565, EmulatedScreen
-from tests.driving import scoreboard
+from tests.driving import box_of, scoreboard
 from tests.outputs.builds import USB_AND_TV, cut_out, frame_of
 
 SMALL = Geometry(720, 576, 1472, 2, RGB565)  # its lines are padded
@@ -18,7 +18,7 @@ DEEP = Geometry(1280, 720, 5120, 4, ((16, 8), (8, 8), (0, 8)))
 
 def watching(screen):
     table = VirtualTable(USB_AND_TV)
-    table._box.screen = screen
+    box_of(table).screen = screen
     return table
 
 
@@ -71,7 +71,7 @@ def test_landings_that_are_due_together_go_out_after_one_blanking_from_the_top_d
 
 def test_it_may_be_plugged_in_late_and_swapped_for_another(mocker, caplog):
     table = watching(small := EmulatedScreen(SMALL))
-    television, deep = table._box.television, EmulatedScreen(DEEP)
+    television, deep = box_of(table).television, EmulatedScreen(DEEP)
     absent = FileNotFoundError(errno.ENOENT, "No such file")
     television._open_screen = mocker.Mock(side_effect=[absent, absent, small, deep])
     table.seat(1).roll()
@@ -81,7 +81,7 @@ def test_it_may_be_plugged_in_late_and_swapped_for_another(mocker, caplog):
     assert shows_every_view(table, SMALL)
     mocker.patch.object(small, "geometry", side_effect=OSError(errno.ENODEV, "No such device"))
     television.paint()
-    table._box.screen = deep
+    box_of(table).screen = deep
     assert shows_every_view(table, DEEP)
 
 

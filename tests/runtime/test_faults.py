@@ -18,7 +18,7 @@ from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import SECOND
 from tenzi_pi.virtual.pins import mock_factory
 from tenzi_pi.virtual.wires import emulate
-from tests.driving import scoreboard
+from tests.driving import box_of, scoreboard
 from tests.helpers import FIVES, THREES, headless, shows_its_view
 
 
@@ -45,7 +45,7 @@ def test_a_soak_of_24_hours_with_random_presses_and_faults(tmp_path, caplog):
     config = {"seat": [{}] * 3, "rules": {"settle_ms": 100, "sides": 3}}
     table = VirtualTable(config, state_dir=tmp_path)
     players = [table.seat(seat) for seat in (1, 2, 3)]
-    while table._box.now < 24 * 3600 * SECOND:
+    while box_of(table).now < 24 * 3600 * SECOND:
         for _ in range(chance.randrange(250)):
             player = chance.choice(players)
             press = (
@@ -89,7 +89,7 @@ def test_a_soak_of_24_hours_with_random_presses_and_faults(tmp_path, caplog):
 
 
 def test_a_listener_or_watcher_that_raises_is_logged_once_and_harms_no_other(tenzi_table, caplog):
-    daemon = tenzi_table._box.daemon
+    daemon = box_of(tenzi_table).daemon
     daemon.listeners.insert(0, lambda event: 1 / 0)
     daemon.watchers.append(lambda table, now: [][0])
     tenzi_table.start(dice={1: THREES})[0].tenzi(at=1)

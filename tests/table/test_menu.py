@@ -12,7 +12,7 @@ from tenzi_pi.table.menu_entries import groups
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.menu import entry_title, menu_card
 from tenzi_pi.ui.screens.text import BOLD, SMALL, width, write
-from tests.driving import GROUPS, choose, scoreboard
+from tests.driving import GROUPS, box_of, choose, scoreboard
 from tests.helpers import FIVES, THREES, headless
 
 
@@ -22,7 +22,7 @@ def done(player):
 
 
 def test_everything_is_on_the_panel_within_ten_presses():
-    seen, menus = set(), deque([(headless()._box.daemon.table.state, None, 0)])
+    seen, menus = set(), deque([(box_of(headless()).state, None, 0)])
     while menus:
         state, before, presses = menus.popleft()
         for press in (Menu.next_entry, Menu.change) if before else (None,):
@@ -45,7 +45,7 @@ def test_everything_is_on_the_panel_within_ten_presses():
 
 
 def test_no_title_is_cut_short():
-    top = groups(headless()._box.daemon.table.state, 1)
+    top = groups(box_of(headless()).state, 1)
     for entry in (*top, *(entry for group in top for entry in group.entries)):
         assert width(write(entry_title(entry), BOLD)) <= 128 - 6 - width(write("Table", SMALL)), (
             entry.id

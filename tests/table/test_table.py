@@ -5,7 +5,7 @@ import pytest
 from tenzi_pi.outputs.sound import Cue
 from tenzi_pi.table.events import PowerOff
 from tenzi_pi.testing import VirtualTable
-from tests.driving import choose
+from tests.driving import box_of, choose
 from tests.helpers import FIVES, THREES, replayed
 
 
@@ -29,7 +29,7 @@ def mash_to_the_end(table, *players):
 
 def power_offs(table):
     heard = []
-    table._box.daemon.listeners.append(lambda e: heard.append(e) if e == PowerOff() else None)
+    box_of(table).daemon.listeners.append(lambda e: heard.append(e) if e == PowerOff() else None)
     return heard
 
 
@@ -218,9 +218,9 @@ def test_an_idle_table_dims_then_blanks_and_a_press_only_wakes_it(tenzi_table, r
     assert red.panel.contrast < bright
     tenzi_table.run_until(601)
     assert not red.panel.on
-    sent = tenzi_table._box.wires[1].bytes_sent
+    sent = box_of(tenzi_table).wires[1].bytes_sent
     tenzi_table.wait(3600)
-    assert tenzi_table._box.wires[1].bytes_sent == sent
+    assert box_of(tenzi_table).wires[1].bytes_sent == sent
     red.roll(hold=1.5)
     assert (red.panel.on, red.panel.contrast) == (True, bright)
     assert "ROLL to join" in red.text

@@ -13,14 +13,15 @@ from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens import header
 from tenzi_pi.ui.screens.bitmap import WIDTH, width
 from tenzi_pi.ui.screens.text import BODY, SMALL, wrap, write
+from tests.driving import box_of
 from tests.scenes import SCENES
 
 GOLDEN = Path(__file__).parents[1] / "golden"
 
 
 def assert_golden(table, seats, name):
-    table._box.run(table._box.now)
-    table._box.flush()
+    box_of(table).run(box_of(table).now)
+    box_of(table).flush()
     picture = Image.new("1", (132 * len(seats) - 4, 64))
     for index, seat in enumerate(seats):
         picture.paste(table.seat(seat).panel.image, (132 * index, 0))
