@@ -10,7 +10,7 @@ from playwright.sync_api import expect, sync_playwright
 from tenzi_pi.config.schema import ScoreboardConfig, read_config
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.runtime.live import LiveBox
-from tenzi_pi.table import lobby
+from tenzi_pi.table import countdown, lobby
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.units import SECOND
 from tenzi_pi.virtual.pins import mock_factory
@@ -25,8 +25,9 @@ QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update"
 
 @pytest.fixture
 def open_table(tmp_path, monkeypatch):
-    """Starts what `play` starts, with quick dice and no bots unless asked."""
+    """Starts what `play` starts, with quick dice, a short countdown and no bots unless asked."""
     monkeypatch.setattr(lobby, "MENU_HOLD", 60 * SECOND)  # a busy machine makes a tap a hold
+    monkeypatch.setattr(countdown, "COUNT_FROM", 1)
     with ExitStack() as stack:
 
         def start(bots=0, port=0, phones=False, **rules):
