@@ -3,7 +3,7 @@
 from tenzi_pi.game.press import Press
 from tenzi_pi.message import Wording, message
 from tenzi_pi.party.commands import Command
-from tenzi_pi.party.seating import DisconnectPhones, Join, Leave
+from tenzi_pi.party.seating import DisconnectPhones, Join
 from tenzi_pi.table.countdown import Countdown
 from tenzi_pi.table.events import PowerOff
 from tenzi_pi.table.menu import Menu
@@ -111,7 +111,7 @@ class Lobby(Phase):
             self.state.apply(Join(seat))
             self.on_result.discard(seat)
             self._hold(seat, at + MENU_HOLD)
-            if self.menu and not has_joined:  # whose name is free may have changed
+            if self.menu and not has_joined:  # its entries depend on who has joined
                 self.menu.refresh()
         elif has_joined and not self.menu:
             if not self.obstacle():
@@ -150,10 +150,9 @@ class Lobby(Phase):
             return SelfTest(state, press.at)
         if action.id == "power_off":
             return PoweringOff(state, press.at)
-        others = Leave(state.party.joined - {menu.seat})
-        if command := others if action.id == "clear_seats" else action.command:
-            state.apply(command)
-            self.follow(command, press.at)
+        if action.command:
+            state.apply(action.command)
+            self.follow(action.command, press.at)
         return self
 
 

@@ -70,12 +70,12 @@ Entry = Setting | Action | Group
 
 
 def groups(state: TableState, seat: int) -> list[Group]:
-    *game, ours = game_groups(state)
+    *game, ours = game_groups(state, seat)
     own, box, party = _own(state, seat), _box(state), _party(state)
     return [group for group in (own, *game, box, ours, party) if group.entries]
 
 
-def game_groups(state: TableState) -> list[Group]:
+def game_groups(state: TableState, seat: int = 0) -> list[Group]:
     """The groups that choose the game, which the host's page offers too."""
     rules, families = state.settings.rules, dict(state.deck.families)
     challenges, maths = (
@@ -87,7 +87,7 @@ def game_groups(state: TableState) -> list[Group]:
         challenges._replace(entries=[*challenges.entries, anything]),
         maths,
         Group("modes", list(_modes(rules)), message("menu.modes.note", game=title_of(rules))),
-        _players(state),
+        _players(state, seat),
         _match(state),
         _families("our_challenges", families, rules),
     ]
@@ -190,7 +190,7 @@ def _mix(rules: Rules, without: Sequence[str], *added: str) -> tuple[str, ...]:
     return (*kept, *added) or (PLAIN,)
 
 
-def _players(state: TableState) -> Group:
+def _players(state: TableState, seat: int) -> Group:
     settings, rules, note = state.settings, state.settings.rules, message("level_note.all")
     levels = [Choice(n, message(f"level.{n}"), {"level": n, "levels": {}}, note) for n in LEVELS]
     mixed = any(level != rules.level_of(None) for level in rules.levels.values())
@@ -199,7 +199,7 @@ def _players(state: TableState) -> Group:
     entries: list[Setting | Action] = [
         _keyed("bots", settings.bots, ((str(n) if n else _NONE, n) for n in range(WIRED_SEATS))),
         _keyed("bot_speed", settings.bot_speed, speeds),
-        Action("clear_seats"),
+        Action("clear_seats", Leave(state.party.joined - {seat})),
         Setting("all_levels", levels, usual, message("choice.mixed")),
     ]
     return Group("players", entries)
