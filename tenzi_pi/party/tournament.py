@@ -70,6 +70,8 @@ class Progress:
 
         def score(row: Standing[int]) -> tuple[list[int], int, list[int]]:
             final = [place or _UNPLACED for place in self.places_of(row.who, "final")]
+            if final and final != [_UNPLACED]:  # a dead heat in the final is not broken
+                return final, 0, []
             play_offs = [place or _UNPLACED for place in self.places_of(row.who, "play-off")]
             return final or [_UNPLACED + 1], row.rank, play_offs
 

@@ -130,6 +130,8 @@ class Model:
             return [place or 99 for place in places_of(rounds, person)]
 
         def key(one):
+            if places(one, "Final") not in ([], [99]):
+                return (places(one, "Final"),)
             return (
                 places(one, "Final") or [100],
                 tally(places(one, "Heat")),

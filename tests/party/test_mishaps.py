@@ -178,6 +178,14 @@ def test_the_best_person_who_is_left_wins_a_final_that_another_won(new_table, wh
     assert [player["name"] for player in table.events[-1]["players"]] == [stays]
 
 
+def test_a_dead_heat_in_the_final_has_two_champions(new_table):
+    table = new_table(2, 2)
+    for player in table.start(dice=dict.fromkeys(reach_the_final(table), THREES)):
+        player.tenzi(at=1)
+    table.finish()
+    assert table.host.champions == ["Ann", "Bob"]
+
+
 def test_a_newcomer_during_the_final_changes_nothing(new_table):
     table = new_table(6, 2)
     before = (reach_the_final(table), table.host.standings, download(table))
