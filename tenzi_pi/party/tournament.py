@@ -19,6 +19,7 @@ HeatStage = Literal["heat", "play-off", "final"]
 MAX_HEATS_EACH = 9
 MAX_PLAY_OFFS = 10  # for one person. A tie that outlasts them is settled by lot
 _UNPLACED = 99
+_ABSENT = 100  # whoever was not in a round ranks below all who were
 
 
 def usual_heats(people: int, at_once: int) -> int:
@@ -73,7 +74,7 @@ class Progress:
             if final and final != [_UNPLACED]:  # a dead heat in the final is not broken
                 return final, 0, []
             play_offs = [place or _UNPLACED for place in self.places_of(row.who, "play-off")]
-            return final or [_UNPLACED + 1], row.rank, play_offs
+            return final or [_ABSENT], row.rank, [*play_offs, _ABSENT]
 
         order = sorted(map(score, rows))
         ranked = (row._replace(rank=order.index(score(row)) + 1) for row in rows)

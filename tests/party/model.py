@@ -135,7 +135,7 @@ class Model:
             return (
                 places(one, "Final") or [100],
                 tally(places(one, "Heat")),
-                places(one, "Play-off"),
+                [*places(one, "Play-off"), 100],
             )
 
         return ranks(entrants, key)

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tenzi_pi.party.commands import Add, Remove, StartTournament, Strike, apply
+from tenzi_pi.party.commands import Add, BringBack, Remove, StartTournament, Strike, apply
 from tenzi_pi.party.results import Placing
 from tenzi_pi.party.seating import EndRound, FitSeats
 from tenzi_pi.party.state import Party
@@ -96,3 +96,17 @@ def test_a_struck_play_off_undoes_the_final_and_no_other_of_its_wave():
     party = play(drawn(8, 2, heats_each=1))
     assert [heat.stage for heat in heats_of(party)[4:]] == ["play-off", "play-off", "final"]
     assert apply(party, Strike(5)).results.struck == [5, 7]
+
+
+@pytest.mark.parametrize("back", ["before it", "after it"])
+def test_somebody_who_missed_a_play_off_ranks_below_those_who_played_it(back):
+    party = play(drawn(12, 4, heats_each=1), 2)
+    absent = sorted(heats_of(party)[0].people)[1]  # the three seconds tie for the last seat
+    party = play(apply(party, Remove(absent)), 1)
+    winner, loser = sorted(party.heat.people)
+    if back == "before it":
+        party = play(apply(party, BringBack(absent)), 1)
+    else:
+        party = apply(play(party, 1), BringBack(absent))
+    assert (party.heat.stage, party.heat.people[-1]) == ("final", winner)
+    assert [row.who for row in party.standings][3:6] == [winner, loser, absent]
