@@ -34,6 +34,7 @@ class Heat(Struct, frozen=True):
     stage: HeatStage
     people: tuple[int, ...]
     called: bool = False
+    away: tuple[int, ...] = ()  # they were drawn for it, and have been removed
 
 
 class Tournament(Struct, frozen=True, kw_only=True):
@@ -108,7 +109,7 @@ class Progress:
         """The draw for those who are here. Between rounds, its next heat is drawn and called."""
         if not self.is_on:
             return self.tournament
-        tournament = self._without_leavers({*present, *playing})
+        tournament = self._with_those_here(present, playing)
         is_deciding = any(heat.stage != "heat" for heat in tournament.heats)
         if is_deciding:  # so it is too late for a newcomer
             known = {person for heat in tournament.heats for person in heat.people}
@@ -133,14 +134,19 @@ class Progress:
                 places.setdefault((person, heat.stage), []).append(taken.get(person))
         return places
 
-    def _without_leavers(self, here: Collection[Who]) -> Tournament:
-        """The draw with leavers taken out of the heats that will not be drawn again."""
-        heats = [
-            replace(heat, people=tuple(person for person in heat.people if person in here))
-            if heat.number not in self.results and (heat.called or heat.stage != "heat")
-            else heat
-            for heat in self.tournament.heats
-        ]
+    def _with_those_here(self, present: Sequence[int], playing: Collection[Who]) -> Tournament:
+        """The draw with leavers out of the heats that stand, and in again if they are back."""
+        heats = []
+        for heat in self.tournament.heats:
+            if heat.number in self.results:  # whoever missed an ordinary heat gets another
+                heat = replace(heat, away=()) if heat.stage == "heat" else heat
+            elif heat.called or heat.stage != "heat":
+                drawn = (*heat.people, *heat.away)
+                may_play = heat.people if playing else drawn
+                people = tuple(one for one in may_play if one in present or one in playing)
+                away = tuple(one for one in drawn if people and one not in people)
+                heat = replace(heat, people=people, away=away)
+            heats.append(heat)
         # An emptied heat stays in the list, so that no other is renumbered.
         kept = (heat for heat in heats if heat.people or heat.stage == "heat")
         return replace(self.tournament, heats=tuple(kept))

@@ -157,6 +157,9 @@ class Evening(RuleBasedStateMachine):
         person.present = not person.present
         if not person.present:
             self.connected.pop(person, None)
+        elif self.up_before and person.name in self.scoreboard.party.up:
+            assert self.scoreboard.phase not in ("countdown", "round")
+            self.up_before.append(person)
 
     @with_people
     @rule(who=ANY, seat=st.integers(1, 4))

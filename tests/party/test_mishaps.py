@@ -207,6 +207,30 @@ def test_a_called_heat_stands_less_anybody_who_has_left(new_table):
     assert (table.host.called, scoreboard(table).people) == (called, (3,))
 
 
+@pytest.mark.parametrize("title", ["Heat 1 of 2", "Play-off", "Final"])
+def test_somebody_who_is_removed_by_mistake_gets_their_seat_back(new_table, title):
+    table = new_table(6, 3)
+    while scoreboard(table).party.title != title:
+        by_name(table)
+    called = table.host.called
+    table.host.remove(called[1])
+    table.restart()
+    table.host.bring_back(called[1])
+    assert (scoreboard(table).party.title, table.host.called) == (title, called)
+
+
+def test_a_finalist_who_is_back_too_late_is_in_the_final_if_it_is_played_again(new_table):
+    table = new_table(6, 3)
+    finalists = set(reach_the_final(table).values())
+    table.host.remove("Ann")
+    begin(table)
+    table.host.bring_back("Ann")
+    assert set(scoreboard(table).party.up) == finalists - {"Ann"}
+    table.finish()
+    table.host.strike(len(history(table)))
+    assert set(table.host.called.values()) == finalists
+
+
 def test_somebody_who_is_removed_in_the_countdown_leaves_no_hole(new_table):
     table = new_table(8, 4, sides=2)
     count_down(table)

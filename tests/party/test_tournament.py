@@ -110,3 +110,11 @@ def test_somebody_who_missed_a_play_off_ranks_below_those_who_played_it(back):
         party = apply(play(party, 1), BringBack(absent))
     assert (party.heat.stage, party.heat.people[-1]) == ("final", winner)
     assert [row.who for row in party.standings][3:6] == [winner, loser, absent]
+
+
+def test_a_heat_that_somebody_missed_and_made_up_is_played_again_without_them():
+    party = drawn(6, 3, heats_each=1)
+    missed, *others = party.heat.people
+    party = play(apply(play(apply(party, Remove(missed)), 1), BringBack(missed)))
+    party = apply(party, Strike(1))
+    assert (list(party.heat.people), set(heats_had(party).values())) == (others, {1})
