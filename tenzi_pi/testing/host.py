@@ -2,6 +2,9 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import fields
+
+from tenzi_pi.config.reader import convert
 from tenzi_pi.errors import InputError
 from tenzi_pi.party import commands
 from tenzi_pi.party.commands import Command
@@ -86,9 +89,11 @@ class Host:
         return self._box.state.party
 
     def _person(self, name: str) -> int:
-        if (person := self._party.find(name)) is None:
+        if (person := self._party.find(convert(name, "name", str))) is None:
             raise InputError(say("refusal.no_such_name", name=name))
         return person
 
     def _send(self, command: Command) -> None:
+        for field in fields(command):  # the page's commands are checked as they are decoded
+            convert(getattr(command, field.name), field.name, field.type)
         self._box.command(command)

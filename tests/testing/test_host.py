@@ -35,6 +35,11 @@ def titles(table):
         ("tournament", [4, 1], "4 people have no phone, and there are 3 seats"),
         ("end_tournament", [], "No tournament is on"),
         ("strike", [1], "There is no round 1"),
+        ("strike", ["1"], "round.*whole number"),
+        ("tournament", [2.0, 1], "at_once.*whole number"),
+        ("seat", ["Ann", True], "seat.*whole number"),
+        ("add", [["Eve", "Flo"]], "names"),
+        ("remove", [None], "name"),
     ],
 )
 def test_a_refusal_gives_its_reason_and_changes_nothing(table, tmp_path, command, arguments, words):
