@@ -9,6 +9,7 @@ from tenzi_pi.game.result import Result, ordinal
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import title_of
 from tenzi_pi.party.commands import Add, StartTournament
+from tenzi_pi.party.seating import FitSeats
 from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.table.countdown import deal_round
 from tenzi_pi.table.settings import Settings, Speed
@@ -39,6 +40,7 @@ def simulate_tournament(
     box = VirtualBox.bare(seats, seed)
     state, abandoned = box.state, 0
     state.settings, state.deck = Settings(rules=rules), deck
+    box.command(FitSeats(dict.fromkeys(state.seats, "")))  # so that anybody may be called Pink
     box.command(Add(tuple(names)))
     box.command(StartTournament(seats))
     while state.party.heat:

@@ -139,6 +139,13 @@ def test_simulate_plays_a_whole_tournament_as_the_people_of_a_file(tenzi_pi, tmp
     assert (status, sorted(in_heats), results[-1]["stage"]) == (0, sorted(CLASS[:9] * 3), "final")
 
 
+def test_a_simulated_person_may_have_the_name_of_a_seat(tenzi_pi, tmp_path):
+    (people := tmp_path / "people.txt").write_text("Red\nBlue\n")
+    status, lines, _ = tenzi_pi("simulate", "--people", people, "--json")
+    names = {name for line in lines.splitlines() for name in json.loads(line)["names"].values()}
+    assert (status, names) == (0, {"Red", "Blue"})
+
+
 def test_32_seats_are_simulated_and_replayed(tenzi_pi, tmp_path):
     _, line, _ = tenzi_pi("simulate", "--seats", 32, "--json")
     assert [one["seat"] for one in json.loads(line)["seats"]] == list(range(1, 33))
