@@ -50,6 +50,8 @@ class Add(Command, frozen=True):
         if len(party.people) + len(self.names) > MAX_PEOPLE:
             raise Refusal("refusal.party_is_full", most=MAX_PEOPLE)
         for name in self.names:
+            if (known := party.find(name)) and not party.people[known].present:
+                raise Refusal("refusal.removed", name=party.name(known))
             person, number = Person(free_name(party, name), regular=self.regular), party.last_person
             party = replace(
                 party, people=party.people | {number + 1: person}, last_person=number + 1

@@ -24,6 +24,7 @@ def titles(table):
     ("command", "arguments", "words"),
     [
         ("add", ["Eve", "eve"], "The name eve is taken"),
+        ("add", ["gone"], "Gone has been removed. Bring them back"),
         ("add", ["x" * 21], "A name has 1 to 20 ordinary characters"),
         ("add", [f"P{n}" for n in range(196)], "A party holds 200 people at most"),
         ("rename", ["Ann", " bo "], "The name bo is taken"),
