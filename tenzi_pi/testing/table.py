@@ -15,6 +15,7 @@ from tenzi_pi.game.plan import VERSION
 from tenzi_pi.game.press import BOX
 from tenzi_pi.game.record import Record
 from tenzi_pi.game.result import Result
+from tenzi_pi.game.twist import team_twist
 from tenzi_pi.outputs.sound import sounding
 from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.storage.export import write_round
@@ -25,6 +26,7 @@ from tenzi_pi.testing.host import Host
 from tenzi_pi.testing.player import Player
 from tenzi_pi.testing.presses import ahead, tap
 from tenzi_pi.ui.screens.bitmap import HEIGHT, WIDTH
+from tenzi_pi.ui.words import say
 from tenzi_pi.units import SECOND, from_seconds
 from tenzi_pi.virtual.box import VirtualBox
 
@@ -180,6 +182,11 @@ class VirtualTable:
 
     def _play(self, script: Script) -> list[Player]:
         players = [self.seat(seat) for seat in script.record.seats]
+        if called := self._box.state.party.called:
+            if called.keys().isdisjoint(script.record.seats):
+                raise ValueError(f"the round would count as the heat at seats {[*called]}")
+            if twist := team_twist(script.record.rules):
+                raise ValueError(say("refusal.teams", mode=twist.title))
         self._box.rest()
         self._box.play(script)
         self._collected = len(self.results)

@@ -51,6 +51,18 @@ def test_a_refusal_gives_its_reason_and_changes_nothing(table, tmp_path, command
     assert (tmp_path / "history.sqlite3").read_bytes() == before
 
 
+def test_a_round_that_could_not_be_the_called_heat_is_not_started(tmp_path):
+    table = VirtualTable(pictures=False, state_dir=tmp_path)
+    table.host.add("Ann", "Bo", "Cy", "Di")
+    table.host.tournament(4, 1)
+    with pytest.raises(ValueError, match=r"the heat at seats \[1, 2, 3, 4\]"):
+        table.start([5, 6])
+    with pytest.raises(ValueError, match="cannot be played as Team"):
+        table.start(4, modes=["team"])
+    play(table)
+    assert [past.stage for past in history(table)] == ["heat"]
+
+
 def test_the_game_cannot_be_changed_during_a_round_but_a_name_can(table):
     table.host.seat("Ann", 1)
     begin(table, 1, 2)
