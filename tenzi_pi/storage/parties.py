@@ -18,6 +18,11 @@ from tenzi_pi.storage.rounds import now, read_result
 
 log = logging.getLogger(__name__)
 
+_PUT_PARTY = """REPLACE INTO parties SELECT :id, :now, :state
+    WHERE NOT EXISTS (SELECT 1 FROM parties WHERE id = :id AND state = :state)"""
+_PUT_PERSON = """REPLACE INTO people SELECT :id, :name, :details
+    EXCEPT SELECT * FROM people WHERE id = :id"""
+
 
 class _State(Struct, kw_only=True):
     """The `state` column of `parties`. What it shares with `Party` has the same name there."""
@@ -52,12 +57,13 @@ class StoredParty(NamedTuple):
 
 
 def write_party(db: sqlite3.Connection, party: StoredParty, struck: Iterable[int]) -> None:
+    """Write whatever is not stored already, so that merely switching on leaves the file alone."""
     state = json.encode(party.state).decode()
-    db.execute("REPLACE INTO parties VALUES (?, ?, ?)", [party.number, now(), state])
+    db.execute(_PUT_PARTY, {"id": party.number, "now": now(), "state": state})
     for number, person in party.people.items():
         details = msgspec.to_builtins(person)
-        row = [number, details.pop("name"), json.encode(details).decode()]
-        db.execute("REPLACE INTO people VALUES (?, ?, ?)", row)
+        row = {"id": number, "name": details.pop("name"), "details": json.encode(details).decode()}
+        db.execute(_PUT_PERSON, row)
     strike = "UPDATE rounds SET struck = 1 WHERE number = ? AND NOT struck"
     db.executemany(strike, ([number] for number in struck))
 

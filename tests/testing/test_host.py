@@ -51,6 +51,19 @@ def test_a_refusal_gives_its_reason_and_changes_nothing(table, tmp_path, command
     assert (tmp_path / "history.sqlite3").read_bytes() == before
 
 
+@pytest.mark.parametrize("people", [(), ("Ann", "Bo")])
+def test_switching_on_another_day_leaves_history_as_it_was(tmp_path, mocker, people):
+    table = VirtualTable(pictures=False, state_dir=tmp_path)
+    table.host.add(*people)
+    play(table, 1, 2)
+    table.restart()
+    before = (tmp_path / "history.sqlite3").read_bytes()
+    mocker.patch("tenzi_pi.storage.parties.now", return_value="2099-01-01T00:00:00+00:00")
+    table.restart()
+    table.wait(1)
+    assert (tmp_path / "history.sqlite3").read_bytes() == before
+
+
 def test_a_round_that_could_not_be_the_called_heat_is_not_started(tmp_path):
     table = VirtualTable(pictures=False, state_dir=tmp_path)
     table.host.add("Ann", "Bo", "Cy", "Di")
