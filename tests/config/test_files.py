@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import tomllib
 from pathlib import Path
 
@@ -116,8 +117,6 @@ def test_files_open_however_they_were_saved(tenzi_pi, file, encoding):
         ("a" + ".a" * 20_000 + " = 1", ["line 1", "more than 16 parts"]),
         ("a = { b = 1, " + "'a'." * 20_000 + "a = 1 }", ["line 1", "more than 16 parts"]),
         ("a = " + "[" * 400 + "]" * 400, ["unknown key"]),
-        # Too deep for Python 3.11 to show. A later one shows it, as an unknown key.
-        ("a = " + ("{ " + "a." * 15 + "a = ") * 200 + "1" + " }" * 200, []),
         ("\n[" + '"a" . ' * 20_000 + "a]", ["line 2", "more than 16 parts"]),
         ("[table]\nbots = 0x" + "f" * 4000, ["line 2", "longer than 1,000"]),
         ("[table]\nbots = 0x" + "f" * 900, ["table.bots", "up to 7"]),
@@ -134,6 +133,15 @@ def test_a_bad_config_gets_one_clear_message(tenzi_pi, file, text, words):
     assert (status, output, error.count("\n")) == (2, "", 1)
     for word in ["mine.toml", *words]:
         assert word in error
+
+
+def test_a_very_deep_value_gets_one_clear_message(tenzi_pi, file):
+    text = "a = " + ("{ " + "a." * 15 + "a = ") * 200 + "1" + " }" * 200
+    status, output, error = tenzi_pi("check", file(text))
+    assert (status, output, error.count("\n")) == (2, "", 1)
+    # Python 3.11 cannot show the value. A later one may, and then the key is what is wrong.
+    words = "nested too deeply" if sys.version_info < (3, 12) else "(nested too deeply|unknown key)"
+    assert re.search(f"mine.toml.*{words}", error)
 
 
 TAP = 'at = 1, seat = 1, button = "roll"'
