@@ -163,9 +163,8 @@ def every_mix(seats):
     return [mix for mix in mixes if not why_unplayable(Rules(modes=mix), range(1, seats + 1))]
 
 
-@pytest.mark.parametrize(("seats", "thirds"), [(1, (0, 1, 2)), (4, (0, 1)), (8, (2,))])
-def test_every_playable_mix_survives_random_presses(seats, thirds):
-    """Each mix is played alone if it can be, and at one of the two larger tables."""
+@pytest.mark.parametrize("seats", [1, 4, 8])
+def test_every_playable_mix_survives_random_presses(seats):
     table, finishes, steps = headless(), 0, count()
 
     def draw_now_and_then(_, now):
@@ -173,8 +172,7 @@ def test_every_playable_mix_survives_random_presses(seats, thirds):
 
     daemon = box_of(table).daemon
     daemon.watchers.append(draw_now_and_then)
-    assert every_mix(4) == every_mix(8)
-    for seed, mix in ((n, mix) for n, mix in enumerate(every_mix(seats)) if n % 3 in thirds):
+    for seed, mix in enumerate(every_mix(seats)):
         chance = random.Random(seed)
         players = table.start(
             seats,
@@ -196,7 +194,7 @@ def test_every_playable_mix_survives_random_presses(seats, thirds):
         for seat in result.places:
             check_complete(round_.plan, [result.seat(n).dice for n in round_.plan.team_of[seat]])
         finishes += len(result.places)
-    assert finishes > 7 * len(thirds) * seats  # or the checks on places prove little
+    assert finishes > 20 * seats  # or the checks on places prove little
 
 
 def check_no_die_is_made_or_lost(round_):
