@@ -60,9 +60,8 @@ class Server:
             web.get("/events", self._stream.serve, allow_head=False),
             *past.routes(),
         ]
-        self.followers: list[
-            Collection[asyncio.Transport]
-        ] = []  # who is never turned out for others
+        # These connections are never closed to make room for others.
+        self.followers: list[Collection[asyncio.Transport]] = []
         self.followers += [self._live.followers, self._stream.followers]
         self.tasks: list[Callable[[], Coroutine[None, None, None]]] = []
         self._stopping = asyncio.Event()
