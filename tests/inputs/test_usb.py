@@ -220,3 +220,22 @@ def test_a_device_that_stays_shut_is_logged_once_and_tried_until_it_opens(
     table.wait(0.5)
     red.roll()
     assert (caplog.text.count("refuses"), red.led) == (warnings, True)
+
+
+def test_one_push_teaches_one_button_on_a_pad_that_sends_two_codes(tmp_path):
+    table, red, _, pad, _ = new_box(tmp_path)
+
+    def push(*codes):
+        for down in (True, False):
+            for code in codes:
+                pad.report(box_of(table).now, code, down)
+                table.wait(0.008)
+            table.wait(0.05)
+
+    push(300, 310)
+    assert "TENZI\nPress a button" in red.text
+    push(300, 310)
+    assert "TENZI\nThat one is taken" in red.text
+    push(301, 311)
+    assert "Your buttons work" in red.text
+    assert [key.code for key in read_learned(tmp_path).values()] == [300, 301]

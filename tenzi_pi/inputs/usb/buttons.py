@@ -24,6 +24,7 @@ from tenzi_pi.units import MS, NEVER
 log = logging.getLogger(__name__)
 
 SCAN_EVERY = 500 * MS
+ONE_PUSH = 50 * MS  # some pads send a second key code for a button, a poll after the first
 
 HandOff = Callable[[Callable[[], None]], object]
 
@@ -56,7 +57,7 @@ class UsbButtons:
         self._intervals: dict[Address, int] = {}
         self._asks: Sequence[Slot] = ()
         self._answered = False
-        self._scans_at = 0
+        self._scans_at, self._pushed_at = 0, -NEVER
         self._opened: deque[dict[Address, Device]] = deque()
         self._refusals: Counter[Address] = Counter()
         self._lit: dict[Key, bool] = {}
@@ -123,7 +124,8 @@ class UsbButtons:
                 key = Key(address, code)
                 if value and key in self._down:  # its release was dropped
                     self._move(key, False, at - 2 * QUIET, now)
-                if value:
+                if value and abs(at - self._pushed_at) >= ONE_PUSH:
+                    self._pushed_at = at
                     self._learn(key)
                 self._move(key, bool(value), at, now)
         if dropped:
