@@ -14,6 +14,7 @@ from gpiod.line import Bias, Direction, Value
 
 from tenzi_pi.config.schema import read_config
 from tenzi_pi.game.mix import plan_round
+from tenzi_pi.game.press import Press
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.inputs.kernel_pins import KernelFactory, find_chip
 from tenzi_pi.outputs.panels.wire import LinuxWire
@@ -31,6 +32,7 @@ BOUNCE_TIME_S = 0.01  # just over the longest bounce in the script
 class Verdict(NamedTuple):
     ranks: dict[int, int]  # by pin, lowest first; equal for a tie
     edges: dict[int, int] | None = None  # by pin, how many the kernel passed on, if known
+    calls: dict[int, list[Press]] | None = None  # by pin, as the judge had them
 
 
 class Contender(Protocol):
@@ -73,7 +75,9 @@ class TenziPi:
         self._over.wait(PATIENCE_S)
         places, edges = dict(self._playing.round.places), self._new_edges()
         self._mark()
-        return Verdict({BUZZERS[seat - 1]: place for seat, place in places.items()}, edges)
+        presses, pins = self._playing.round.timeline.presses, dict(enumerate(BUZZERS, 1))
+        calls = {pin: [one for one in presses if one.seat == seat] for seat, pin in pins.items()}
+        return Verdict({pins[seat]: place for seat, place in places.items()}, edges, calls)
 
     def _mark(self) -> None:
         self._counts = {number: pin.edge_count for number, pin in self._pins.items()}

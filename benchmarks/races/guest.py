@@ -12,10 +12,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import product
 from multiprocessing.connection import Connection
-from statistics import quantiles
+from statistics import median
 from typing import Any, NamedTuple
 
-from benchmarks.races import merges
 from benchmarks.races.contenders import BUZZERS, CONTENDERS, OTHER_BUTTON, OURS, Verdict
 from benchmarks.races.presser import (
     LONGEST_GAP,
@@ -47,7 +46,7 @@ class Run(NamedTuple):
 
     record: Record
     result: str
-    merged: bool
+    overwritten: bool  # as far as the contender can tell
 
 
 def rounds_for(condition: str, count: int) -> list[list[Race]]:
@@ -113,35 +112,32 @@ def score(race: Race, record: Record, verdict: Verdict) -> Run:
     else:
         result = "right" if first < second else "tied" if first == second else "wrong"
     seen = verdict.edges
-    merged = seen is not None and any(seen[pin] < race.edges_on(pin) for pin in race[:2])
-    return Run(record, result, merged)
+    overwritten = seen is not None and any(seen[pin] < race.edges_on(pin) for pin in race[:2])
+    if verdict.calls and result in ("wrong", "lost"):
+        calls = [verdict.calls.get(pin) for pin in race[:2]]
+        print(f"races: {result}: {record.edges} was read as {calls}", file=sys.stderr, flush=True)
+    return Run(record, result, overwritten)
 
 
-def tally(races: Sequence[Race], runs: Sequence[Run], ours: Sequence[Run]) -> dict[str, Any]:
-    """Results by kind of race. Only our run shows merges and dead heats, so it names those."""
+def tally(races: Sequence[Race], runs: Sequence[Run]) -> dict[str, Counter[str]]:
+    """Results by kind of race. Each is clean or bouncing, and may also be of the other kinds."""
     kinds: dict[str, Counter[str]] = {}
-    for race, run, our_run in zip(races, runs, ours, strict=True):
-        bouncing = len(race.edges) > 2
-        if run.record.stalled:
-            kind = "stalled"
-        elif bouncing and our_run.merged:
-            kind = "merged"
-        elif our_run.result == "tied":
-            kind = "dead heat"
-        else:
-            kind = "bouncing" if bouncing else "clean"
-        kinds.setdefault(kind, Counter())[run.result] += 1
+    for race, run in zip(races, runs, strict=True):
+        is_of = {
+            "bouncing" if len(race.edges) > 2 else "clean": True,
+            "wide": run.record.gap >= MS,
+            "stalled": run.record.stalled,
+            "overwritten": run.overwritten,
+        }
+        for kind in filter(is_of.get, is_of):
+            kinds.setdefault(kind, Counter())[run.result] += 1
     return kinds
 
 
 def describe_gaps(runs: Sequence[Run]) -> dict[str, float]:
     gaps = [run.record.gap for run in runs]
-    cuts = quantiles(gaps, n=20)
     return {
-        "shortest_ms": min(gaps) / MS,
-        "p5_ms": cuts[0] / MS,
-        "median_ms": cuts[9] / MS,
-        "p95_ms": cuts[18] / MS,
+        "median_ms": median(gaps) / MS,
         "in_range": sum(SHORTEST_GAP <= gap <= LONGEST_GAP for gap in gaps) / len(gaps),
     }
 
@@ -170,16 +166,11 @@ def main(quick: bool) -> dict[str, Any]:
         "gaps": describe_gaps(runs["idle", OURS] + runs["loaded", OURS]),
         "results": {
             condition: {
-                name: tally(
-                    [race for races in rounds for race in races],
-                    runs[condition, name],
-                    runs[condition, OURS],
-                )
+                name: tally([race for races in rounds for race in races], runs[condition, name])
                 for name in CONTENDERS
             }
             for condition, rounds in scripts.items()
         },
-        "merges": merges.experiment(presser, PAIRS[0], 24 if quick else 300),
     }
 
 

@@ -32,6 +32,7 @@ class Record(NamedTuple):
 
     gap: int
     stalled: bool  # it left a bouncing button alone for so long that the bounce was two presses
+    edges: list[list[int]]  # of the first button and of the second, in µs from the start
 
 
 def script(chance: random.Random, first: int, second: int, bouncing: bool) -> Race:
@@ -70,7 +71,8 @@ class Presser:
             start = made[0][1]
         first, second = ([edge for edge in made if edge[0] == pin] for pin in race[:2])
         pauses = (b[2] - a[1] for edges in (first, second) for a, b in pairwise(edges))
-        return Record(second[0][1] - first[0][1], max(pauses, default=0) >= QUIET)
+        times = [[(edge[1] - start) // US for edge in edges] for edges in (first, second)]
+        return Record(second[0][1] - first[0][1], max(pauses, default=0) >= QUIET, times)
 
     def release(self) -> None:
         for pull in self._pulls.values():

@@ -1,17 +1,12 @@
 """The races' figures, as Markdown."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from benchmarks.figures import table
+from benchmarks.figures import judged, table
 
-COUNTED = ("clean", "bouncing")
-SET_APART = {
-    "dead heat": "Dead heats",
-    "merged": "Bouncing, and the kernel merged edges",
-    "stalled": "Bouncing, and the presser stalled for 5 ms",
-}
+KINDS = ("clean", "bouncing")
 CONDITIONS = {
     "idle": "idle",
     "loaded": "under CPU load",
@@ -21,83 +16,45 @@ CONDITIONS = {
 
 
 def report(figures: dict[str, Any]) -> str:
-    results = figures["results"]
-    ours, *baselines = names = list(results["idle"])
+    results, gaps = figures["results"], figures["gaps"]
+    names = list(results["idle"])
 
-    def counts(conditions: Iterable[str], kinds: Sequence[str]) -> dict[str, Counter[str]]:
-        totals: dict[str, Counter[str]] = {name: Counter() for name in names}
+    def counts(conditions: Iterable[str], *kinds: str) -> list[Counter[str]]:
+        totals: list[Counter[str]] = [Counter() for _ in names]
         for condition in conditions:
-            for name, total in totals.items():
+            for name, total in zip(names, totals, strict=True):
                 for kind in kinds:
                     total.update(results[condition][name].get(kind, {}))
         return totals
 
-    counted = {
-        f"{kind.capitalize()}, {label}": counts([condition], [kind])
-        for condition, label in CONDITIONS.items()
-        for kind in COUNTED
-    }
-    rows = [(label, *map(_cell, row.values())) for label, row in counted.items()]
-    apart = {label: counts(CONDITIONS, [kind]) for kind, label in SET_APART.items()}
-    every = (counted | apart).items()
-    equals = [
-        f"- {name} does as well as {ours} in these rows: {'; '.join(labels)}.\n"
-        for name in baselines
-        if (labels := [k for k, row in every if _as_good(row[name], row[ours])])
-    ]
-    raced = {name: counts([name], [*COUNTED, *SET_APART])[ours].total() for name in CONDITIONS}
-    gaps = figures["gaps"]
-    return "\n".join(
+    every, wide = counts(CONDITIONS, *KINDS), counts(CONDITIONS, "wide")
+    shares = [one["tied"] / one.total() for one in wide]
+    rows = [
         [
-            f"Each contender ran the same script in turn, on Linux {figures['kernel']} under "
-            f"emulation: {raced['idle'] + raced['loaded']:,} races idle or under load, "
-            f"{raced['frozen']:,} frozen and {raced['chatter']:,} beside a chattering line, half "
-            "in each pin order. Gaps were scripted from 0.2 to 5 ms. In the first group the "
-            f"presser kept {gaps['in_range']:.0%} in that range, with a median of "
-            f"{gaps['median_ms']:.2f} ms and the shortest {gaps['shortest_ms']:.2f} ms. In half "
-            "of the races the kernel's interrupt threads shared the presser's processor, where "
-            "edges cannot merge. No contender drew on a panel, and only a buzzer's first press "
-            "counted, so a baseline lost nothing by taking a bounce for another press.\n",
-            table(
-                (
-                    "Races",
-                    *names,
-                ),
-                rows,
-            ),
-            "These are set apart from the rows above. Stalls are each contender's own. Dead heats "
-            f"and merges are those of {ours}'s run, beside the same scripted races in the "
-            "baselines' runs.\n",
-            table(("Set apart", *names), [(k, *map(_cell, v.values())) for k, v in apart.items()]),
-            "".join(equals) or f"No baseline does as well as {ours} in any row.\n",
-            _merges(figures["merges"]),
-        ]
+            "**Every race** (target: 0 wrong)",
+            judged(_cell(every[0]), not (every[0]["wrong"] or every[0]["lost"])),
+            *map(_cell, every[1:]),
+        ],
+        [
+            "**Dead heats, 1 ms or more apart** (target: under 1%)",
+            judged(f"{shares[0]:.2%}", shares[0] < 0.01),
+            *(f"{share:.2%}" for share in shares[1:]),
+        ],
+        *(
+            [f"{kind.capitalize()}, {label}", *map(_cell, counts([condition], kind))]
+            for condition, label in CONDITIONS.items()
+            for kind in KINDS
+        ),
+        ["Of those, a contact paused for 5 ms", *map(_cell, counts(CONDITIONS, "stalled"))],
+        ["Of those, the kernel overwrote an edge", *map(_cell, counts(CONDITIONS, "overwritten"))],
+    ]
+    return (
+        f"{table(('Races', *names), rows)}\n"
+        f"The kernel was Linux {figures['kernel']}. Of the idle and loaded races, the presser kept "
+        f"{gaps['in_range']:.0%} to their range, with a median gap of {gaps['median_ms']:.2f} ms."
     )
-
-
-def _as_good(theirs: Counter[str], ours: Counter[str]) -> bool:
-    if not (theirs and ours):
-        return False
-    return theirs["right"] / theirs.total() >= ours["right"] / ours.total()
 
 
 def _cell(count: Counter[str]) -> str:
     others = "".join(f", {count[key]:,} {key}" for key in ("tied", "lost") if count[key])
-    return f"{count['wrong']:,} wrong{others} of {count.total():,}" if count else "none"
-
-
-def _merges(experiment: dict[str, dict[str, int]]) -> str:
-    columns = {
-        "races": "Races",
-        "merged": "Edges merged",
-        "wrong_by_stamp": "Wrong by timestamp",
-        "wrong_by_number": "Wrong by sequence number",
-        "flagged_and_wrong": "First number missing, winner wrong",
-        "flagged_but_right": "First number missing, winner right",
-    }
-    rows = [(name, *(counts[key] for key in columns)) for name, counts in experiment.items()]
-    return (
-        "The worst case for merging: back-to-back bounce under CPU load, read straight from the "
-        "kernel with both lines in one request.\n\n"
-        + table(("Interrupt threads", *columns.values()), rows)
-    )
+    return f"{count['wrong']:,} wrong{others} of {count.total():,}" if count else ""
