@@ -66,7 +66,7 @@ class Jumpers(ExitStack):
         second_at = self._drive(second, low=True)
         round_ = Round(self._plan)
         for press in self._await(2, down=True):
-            round_.add(press._replace(at=press.at - go), time.monotonic_ns() - go)
+            round_.add(press.since(go), time.monotonic_ns() - go)
         self._release(held=2)
         round_.finish()
         one, other = self.seats[first], self.seats[second]
@@ -85,13 +85,13 @@ class Jumpers(ExitStack):
         from gpiod import LineSettings
         from gpiod.line import Direction, Drive, Value
 
-        from tenzi_pi.inputs.kernel_pins import find_chip, request_line
+        from tenzi_pi.inputs.kernel_pins import find_chip, request_lines
 
         # Open drain, like a button: pressing the real one meanwhile shorts nothing.
         settings = LineSettings(Direction.OUTPUT, drive=Drive.OPEN_DRAIN, output_value=Value.ACTIVE)
         self._levels = {True: Value.INACTIVE, False: Value.ACTIVE}
         self._lines = {
-            pin: self.enter_context(request_line(find_chip(), pin, settings)) for pin in outputs
+            pin: self.enter_context(request_lines(find_chip(), {pin: settings})) for pin in outputs
         }
         self.callback(self._release, held=0)
 

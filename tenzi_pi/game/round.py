@@ -60,7 +60,10 @@ class Round:
             return
         if press.at > self._judged_until:
             timeline.add(press)
-        elif press not in timeline and self._try(timeline.add, timeline.remove, press):
+            return
+        # A press whose span was revised too late to be taken back is still the same press.
+        is_known = any(one[:4] == press[:4] for one in timeline.between(press.at, press.at))
+        if not is_known and self._try(timeline.add, timeline.remove, press):
             self._stragglers.append(Straggler(press, max(0, now - press.at), self._verdicts))
 
     def retract(self, press: Press) -> None:
@@ -88,7 +91,7 @@ class Round:
         timeline, places = self.timeline, self.places
         at = timeline.ends_at
         if len(timeline.calls) > len(places):
-            first = min(time for seat, time in timeline.calls.items() if seat not in places)
+            first = min(timeline.span(seat)[1] for seat in timeline.calls if seat not in places)
             at = min(at, first + self.plan.widest_heat)
         return at + self.window
 
@@ -156,8 +159,7 @@ class Round:
         timeline, hands, misses = self.timeline, self.hands, []
         if timeline.ends_at > self._now:
             return []
-        first, last = (timeline.index_at(timeline.ends_at + late) for late in (0, self.window))
-        for press in timeline.presses[first:last]:
+        for press in timeline.between(timeline.ends_at, timeline.ends_at + self.window - 1):
             hand = hands[press.seat]
             if press.down and press.button == "tenzi" and hand.called_at is None:
                 changed = buzz(self.plan, hands, hand, press.at)
@@ -214,15 +216,16 @@ class Round:
         self.timeline.advance(self._now)
 
     def _place_next_heat(self) -> list[int]:
-        """Place the earliest unplaced call, with any too close to tell apart from it."""
-        calls = {seat: at for seat, at in self.timeline.calls.items() if seat not in self.places}
-        if not calls:
+        """Place every unplaced call that no other is known to have beaten."""
+        calls, plan = self.timeline.calls, self.plan
+        spans = {seat: self.timeline.span(seat) for seat in calls if seat not in self.places}
+        if not spans:
             return []
-        first, plan = min(calls.values()), self.plan
-        leaders = [seat for seat, time in calls.items() if time == first]
+        first = min(latest for _, latest in spans.values())
+        leaders = [seat for seat, (_, latest) in spans.items() if latest == first]
         heat = [
             seat
-            for seat, time in calls.items()
+            for seat, (time, _) in spans.items()
             if time <= first + max(plan.dead_heats[one] for one in (*leaders, *plan.team_of[seat]))
         ]
         place = 1 + len(self.places) // len(plan.teams[0])

@@ -77,7 +77,7 @@ class Strand:
         return _moment(last.due, last.applied, hands)
 
     def _apply(self, last: Moment) -> Moment:
-        at, seat, button, down, _ = self._presses[last.applied]
+        at, seat, button, down = self._presses[last.applied][:4]
         hand = last.hands[seat]
         changed: list[Hand] = []
         if down and hand.called_at is None:

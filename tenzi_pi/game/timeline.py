@@ -5,7 +5,7 @@ from collections.abc import Collection
 from copy import copy
 
 from tenzi_pi.game.plan import Plan
-from tenzi_pi.game.press import Press
+from tenzi_pi.game.press import LONGEST_DOUBT, Press
 from tenzi_pi.game.strand import Strand
 from tenzi_pi.game.throws import deal
 from tenzi_pi.units import NEVER
@@ -53,6 +53,20 @@ class Timeline:
         """Return the index of the first press from `at` on."""
         return bisect_left(self.presses, (at,))
 
+    def between(self, first: int, last: int) -> list[Press]:
+        """Return the presses from the time `first` up to and including `last`."""
+        return self.presses[self.index_at(first) : self.index_at(last + 1)]
+
+    def span(self, seat: int) -> tuple[int, int]:
+        """Return the earliest and the latest time at which a seat's call may have been made."""
+        team = self._plan.team_of[seat]
+        earliest = latest = at = self.calls[seat]
+        for press in self.between(at, at + LONGEST_DOUBT):
+            if press.seat in team:
+                earliest = min(earliest, press.at - press.before)
+                latest = max(latest, at + press.after) if press.at == at else latest
+        return max(earliest, *(self.hands[one].lands_at for one in team)), latest
+
     def add(self, press: Press) -> None:
         self.presses.insert(bisect_left(self.presses, press), press)
         self._disturb(press).add(press)
@@ -79,6 +93,8 @@ class Timeline:
     def _disturb(self, press: Press) -> Strand:
         if press.at <= self._signs_of_life[-1]:
             self._doubt(press.at)
+        if press.before or press.after:
+            self._end_is_stale = True
         index = self._strand_of[press.seat]
         self._wakes[index] = _AT_ONCE
         return self.strands[index]
@@ -133,17 +149,23 @@ class Timeline:
         if sign < won_at:
             end = min(sign + timing["idle_before_win"], timing["longest_before_win"])
         elif plan.rules.finish == "first":
-            end = won_at + plan.widest_heat + 1
+            end = self._last_chance() + 1
         else:
             end = min(sign + timing["idle_after_win"], won_at + timing["longest_after_win"])
         return min(end, plan.time_limit, self.stops_at)
+
+    def _last_chance(self) -> int:
+        """Return the time of the last press that could share the first place."""
+        by = min(self.span(seat)[1] for seat in self.calls) + self._plan.widest_heat
+        later = self.between(by, by + LONGEST_DOUBT)
+        return max([by, *(press.at for press in later if press.at - press.before <= by)])
 
     def _last_sign(self, before: int) -> int:
         """Return when a seat that still plays last pressed. Bots count only after the win."""
         since = self._signs_of_life[-1]
         is_won = since >= min(self.calls.values(), default=NEVER)
         for index in reversed(range(self.index_at(since), self.index_at(before))):
-            at, seat, _, down, _ = self.presses[index]
+            at, seat, _, down, *_ = self.presses[index]
             if down and at <= self.calls.get(seat, NEVER) and (is_won or seat in self._people):
                 return at
         return since

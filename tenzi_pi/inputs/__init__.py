@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from tenzi_pi.game.press import Press
+from tenzi_pi.game.press import Button, Press
 from tenzi_pi.table.table import Reported
 
 
@@ -13,6 +13,7 @@ class Reading(NamedTuple):
     complete_until: int  # every press stamped up to this time has now been given
     read_again_at: int  # even if nothing wakes the loop
     reported: Reported | None = None
+    faulty: Sequence[tuple[int, Button]] = ()  # the buttons that have just shown a fault
 
 
 class Input(Protocol):

@@ -10,7 +10,7 @@ from gpiozero import InputDevice
 
 from tenzi_pi.config.schema import Config
 from tenzi_pi.errors import BoxError
-from tenzi_pi.game.press import BOX, Button
+from tenzi_pi.game.press import BOX, QUIET, Button
 from tenzi_pi.inputs import Reading
 from tenzi_pi.inputs.debounce import Debouncer, Debouncers
 from tenzi_pi.inputs.factories import explain_rpi_gpio
@@ -27,7 +27,7 @@ class Buttons:
     def __init__(
         self, config: Config, factory: Any, clock: Callable[[], int], wake: Callable[[], None]
     ) -> None:
-        self._inbox: deque[tuple[Debouncer, int, bool, int]] = deque()
+        self._inbox: deque[tuple[Debouncer, int, bool, int, int, int]] = deque()
         self._clock, self._wake = clock, wake
         self.seats: Collection[int] = config.seats.keys() - config.usb_seats
         # The kernel's factory has no thread, and is read from the loop. The others call `wake`.
@@ -36,6 +36,8 @@ class Buttons:
         self._devices: dict[Any, object] = {}  # each with its callback: gpiozero holds it weakly
         for number, seat in config.seats.items():
             if seat.roll is not None and seat.tenzi is not None:
+                for kernel in self.files:
+                    kernel.share_queue(seat.roll, seat.tenzi)
                 self._open(factory, seat.roll, number, "roll")
                 self._open(factory, seat.tenzi, number, "tenzi")
         if config.box.menu is not None:
@@ -59,13 +61,15 @@ class Buttons:
         try:
             device = InputDevice(pin, pull_up=True, pin_factory=factory)
             debouncer = Debouncer(seat, button, down=device.is_active)
-            device.pin.when_changed = self._devices[device] = partial(self._changed, debouncer)
+            changed = self._devices[device] = partial(self._changed, debouncer, device.pin)
+            device.pin.when_changed = changed
         except RuntimeError as error:
             raise explain_rpi_gpio(error) from error
         if device.is_active:
             log.warning("%s on %r is down at start-up; is it stuck?", button.upper(), device.pin)
 
-    def _changed(self, debouncer: Debouncer, ticks: int | float, level: int) -> None:
+    def _changed(self, debouncer: Debouncer, pin: Any, ticks: int | float, level: int) -> None:
         at = ticks if isinstance(ticks, int) else from_seconds(ticks)
-        self._inbox.append((debouncer, at, not level, self._clock()))
+        overwritten = getattr(pin, "overwritten", 0)  # only the kernel's pins can tell
+        self._inbox.append((debouncer, at, not level, self._clock(), QUIET, overwritten))
         self._wake()

@@ -4,6 +4,7 @@ import errno
 import logging
 import select
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from gpiod.line import Bias, Direction, Edge, Value
 from gpiozero.pins.pi import PiFactory, PiPin
 
 from tenzi_pi.errors import BoxError
+from tenzi_pi.game.press import QUIET
 from tenzi_pi.units import SECOND
 
 log = logging.getLogger(__name__)
@@ -56,52 +58,94 @@ def pins_are_ours() -> bool:
         return any(chip.get_line_info(line).consumer == CONSUMER for line in lines)
 
 
-def request_line(chip: str, number: int, settings: gpiod.LineSettings) -> gpiod.LineRequest:
+def request_lines(chip: str, settings: dict[Any, Any]) -> gpiod.LineRequest:
     try:
-        return gpiod.request_lines(
-            chip, {number: settings}, CONSUMER, event_buffer_size=_EVENT_BUFFER
-        )
+        return gpiod.request_lines(chip, settings, CONSUMER, event_buffer_size=_EVENT_BUFFER)
     except OSError as error:
-        raise _explain(error, chip, number) from error
+        raise _explain(error, chip, list(settings)) from error
 
 
-def _explain(error: OSError, chip: str, number: int) -> BoxError:
+def _explain(error: OSError, chip: str, numbers: Sequence[int]) -> BoxError:
     if error.errno != errno.EBUSY:
-        return BoxError(f"cannot use GPIO {number}: {error.strerror}; run `tenzi-pi doctor`")
+        which = " and ".join(map(str, numbers))
+        return BoxError(f"cannot use GPIO {which}: {error.strerror}; run `tenzi-pi doctor`")
     with gpiod.Chip(chip) as opened:
-        holder = opened.get_line_info(number).consumer
+        lines = [opened.get_line_info(number) for number in numbers]
+    line = next((line for line in lines if line.used), lines[0])
+    number, holder = line.offset, line.consumer
     if holder == CONSUMER:
         return BoxError(f"another tenzi-pi is running and holds GPIO {number}; {STOP_THE_SERVICE}")
     return BoxError(f'GPIO {number} is held by "{holder}"; turn that off, or choose another pin')
 
 
+class _Queue:
+    """A queue is one kernel request, and the pins whose edges it holds."""
+
+    def __init__(self, factory: "KernelFactory", numbers: Sequence[int]) -> None:
+        # Kernel debounce stays off: it would stamp a press when its timer fires.
+        self.settings: dict[Any, Any] = {n: gpiod.LineSettings(Direction.INPUT) for n in numbers}
+        self.pins: dict[int, KernelPin] = {}
+        self.request: gpiod.LineRequest | None = None
+        self._factory = factory
+        self._interrupts = self._overwritten = self._overwritten_at = 0
+
+    def apply(self) -> gpiod.LineRequest:
+        chip = self._factory.chip
+        if not self.request:
+            self.request = request_lines(chip, self.settings)
+            self._factory.watch(self.request.fd, self)
+            return self.request
+        try:
+            self.request.reconfigure_lines(self.settings)
+        except OSError as error:
+            raise _explain(error, chip, list(self.settings)) from error
+        return self.request
+
+    def read_edges(self) -> None:
+        assert self.request
+        for event in self.request.read_edge_events(_EVENT_BUFFER):
+            at, skipped = event.timestamp_ns, event.global_seqno - self._interrupts - 1
+            self._interrupts = max(self._interrupts, event.global_seqno)
+            # A missing number does not say whose it was, so it stands against both lines.
+            if skipped > 0 or at - self._overwritten_at >= QUIET:
+                self._overwritten, self._overwritten_at = max(0, skipped), at
+            if pin := self.pins.get(event.line_offset):
+                pin.report(event, self._overwritten)
+
+    def leave(self, number: int) -> None:
+        del self.pins[number]
+        if self.request and not self.pins:
+            self._factory.unwatch(self.request.fd)
+            self.request.release()
+            self.request, self._interrupts = None, 0
+
+
 class KernelPin(PiPin):  # type: ignore[misc]
-    """This pin has a kernel request of its own, so its chatter cannot overflow another's buffer."""
+    """This pin is a line of the kernel's. It shares its queue with no other seat's pin."""
 
     def __init__(self, factory: "KernelFactory", info: Any) -> None:
         super().__init__(factory, info)
-        self._request: gpiod.LineRequest | None = None
-        # Kernel debounce stays off: it would stamp a press when its timer fires.
-        self._settings = gpiod.LineSettings(direction=Direction.INPUT)
+        self._queue = factory.queue_of(self._number)
+        self._settings: gpiod.LineSettings = self._queue.settings[self._number]
         self._pull = "floating"
         self.edge_count = 0  # as the kernel counts them, those that it dropped included
+        self.overwritten = 0  # how many edges may have been lost just before the latest
         self._logs_losses_at = 0
 
     def close(self) -> None:
-        if self._request:
+        if self._number in self._queue.pins:
             self.when_changed = None
             self._set_function("input")
-            self._request.release()
-            self._request = None
+            self._queue.leave(self._number)
 
-    def read_edges(self) -> None:
-        assert self._request
-        for event in self._request.read_edge_events(_EVENT_BUFFER):
-            lost, self.edge_count = event.line_seqno - self.edge_count - 1, event.line_seqno
-            if lost > 0 and event.timestamp_ns >= self._logs_losses_at:
-                self._logs_losses_at = event.timestamp_ns + _LOG_LOSSES_EVERY
-                log.warning("%r lost %d edges to a full buffer; is its wire loose?", self, lost)
-            # Overflow drops the oldest edges, so the last one still gives the true level.
+    def report(self, event: gpiod.EdgeEvent, overwritten: int) -> None:
+        lost, self.edge_count = event.line_seqno - self.edge_count - 1, event.line_seqno
+        if lost > 0 and event.timestamp_ns >= self._logs_losses_at:
+            self._logs_losses_at = event.timestamp_ns + _LOG_LOSSES_EVERY
+            log.warning("%r lost %d edges to a full buffer; is its wire loose?", self, lost)
+        self.overwritten = overwritten
+        # Overflow drops the oldest edges, so the last one still gives the true level.
+        if self.when_changed:
             self._call_when_changed(event.timestamp_ns, event.event_type is event.Type.RISING_EDGE)
 
     def output_with_state(self, state: bool) -> None:
@@ -123,28 +167,23 @@ class KernelPin(PiPin):  # type: ignore[misc]
         self._apply()
 
     def _get_state(self) -> bool:
-        return (self._request or self._apply()).get_value(self._number) is Value.ACTIVE
+        return (self._queue.request or self._apply()).get_value(self._number) is Value.ACTIVE
 
     def _set_state(self, value: bool) -> None:
-        (self._request or self._apply()).set_value(self._number, Value(int(value)))
+        (self._queue.request or self._apply()).set_value(self._number, Value(int(value)))
 
     def _enable_event_detect(self) -> None:
         self._settings.edge_detection = Edge.BOTH
-        self.factory.watch(self._apply().fd, self)
+        self._apply()
 
     def _disable_event_detect(self) -> None:
         self._settings.edge_detection = Edge.NONE
-        self.factory.unwatch(self._apply().fd)
+        self._apply()
 
     def _apply(self) -> gpiod.LineRequest:
-        if not self._request:
-            self._request = request_line(self.factory.chip, self._number, self._settings)
-            return self._request
-        try:
-            self._request.reconfigure_lines({self._number: self._settings})
-        except OSError as error:
-            raise _explain(error, self.factory.chip, self._number) from error
-        return self._request
+        request = self._queue.apply()
+        self._queue.pins[self._number] = self
+        return request
 
 
 class KernelFactory(PiFactory):  # type: ignore[misc]
@@ -155,18 +194,29 @@ class KernelFactory(PiFactory):  # type: ignore[misc]
         self.chip = find_chip()
         self.pin_class = KernelPin
         self._poll = select.epoll()
-        self._watched: dict[int, KernelPin] = {}
+        self._queues: dict[int, _Queue] = {}  # by pin
+        self._watched: dict[int, _Queue] = {}  # by file
 
     def fileno(self) -> int:
         return self._poll.fileno()
 
+    def share_queue(self, *numbers: int) -> None:
+        """Have pins that are yet to be opened share a request.
+
+        Only then does the interrupt itself number the edges, so that an overwritten one shows.
+        """
+        self._queues = dict.fromkeys(numbers, _Queue(self, numbers)) | self._queues
+
+    def queue_of(self, number: int) -> _Queue:
+        return self._queues.get(number) or _Queue(self, [number])
+
     def drain(self) -> None:
-        """Report every edge queued so far. One read empties a line, however fast it chatters."""
+        """Report every edge queued so far. One read empties a queue, however fast it fills."""
         for fd, _ in self._poll.poll(0):
             self._watched[fd].read_edges()
 
-    def watch(self, fd: int, pin: KernelPin) -> None:
-        self._watched[fd] = pin
+    def watch(self, fd: int, queue: _Queue) -> None:
+        self._watched[fd] = queue
         self._poll.register(fd, select.EPOLLIN)
 
     def unwatch(self, fd: int) -> None:

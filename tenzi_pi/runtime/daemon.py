@@ -74,6 +74,8 @@ class Daemon:
             settled = min(settled, reading.complete_until)
             read_again_at = min(read_again_at, reading.read_again_at)
             reported = reading.reported or reported
+            for seat, button in reading.faulty:
+                self.presenter.faults.note(seat, button, now)
         wake = table.advance(now, settled, reported)
         if wake <= now:  # waiting for an input to give the rest
             wake = now + QUIET
@@ -121,8 +123,7 @@ class Daemon:
             people = (seat for seat, who in state.party.playing.items() if isinstance(who, int))
             seats += sorted({*state.party.phones, *people} - state.seats.keys())
         try:
-            look = self.presenter.display.look
-            self.looks = {seat: look(seat, now) for seat in seats}
+            self.looks = self.presenter.looks(seats, now)
         except Exception as error:
             self._bugs.note("Wording a screen", error)
             return NEVER

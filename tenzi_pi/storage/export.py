@@ -18,6 +18,7 @@ def write_round(record: Record) -> str:
     """Return a round file. Its names, if any, run from the line `[names]` to a blank line."""
     events = (
         {"at": press.at / SECOND, "seat": press.seat, "button": press.button, **more}
+        | {"before": press.before / SECOND or None, "after": press.after / SECOND or None}
         for press, more in sorted(_events(record), key=itemgetter(0))
     )
     document = {

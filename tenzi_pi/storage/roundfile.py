@@ -16,7 +16,7 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.mix import Mix
 from tenzi_pi.game.plan import TIMING, VERSION
-from tenzi_pi.game.press import Press
+from tenzi_pi.game.press import LONGEST_DOUBT, Press
 from tenzi_pi.game.record import MAX_SECONDS, Record, Straggler
 from tenzi_pi.game.result import Result, SeatResult
 from tenzi_pi.game.twist import TWISTS
@@ -53,6 +53,8 @@ class _Event(Struct, frozen=True, kw_only=True):
     hold: Seconds | None = None
     late: Seconds = 0.0
     edge: Literal["down", "up"] | None = None
+    before: Annotated[float, Meta(ge=0, le=LONGEST_DOUBT / SECOND)] = 0.0
+    after: Annotated[float, Meta(ge=0, le=1)] = 0.0
     read_after: Verdicts | None = None
     withdrawn_after: Verdicts | None = None
 
@@ -186,7 +188,10 @@ def _edges(table: Any, where: str, file: Any) -> list[Straggler]:
         raise reader.wrong(f"{where}hold", event.hold, "a raw edge has no hold; remove one of them")
     if (event.read_after or event.withdrawn_after) and not file.debounced:
         raise InputError(f"{where}read_after and withdrawn_after need debounced = true; use late")
-    presses = [Press(from_seconds(event.at), event.seat, event.button, event.edge != "up")]
+    down, doubt = event.edge != "up", (from_seconds(event.before), from_seconds(event.after))
+    if any(doubt) and not (file.debounced and down and event.button == "tenzi"):
+        raise InputError(f"{where}before and after need debounced = true, and a press of tenzi")
+    presses = [Press(from_seconds(event.at), event.seat, event.button, down, 0, *doubt)]
     if event.edge is None:
         hold = from_seconds(TAP_S if event.hold is None else event.hold)
         presses.append(Press(presses[0].at + hold, event.seat, event.button, down=False))

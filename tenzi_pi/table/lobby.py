@@ -90,7 +90,7 @@ class Lobby(Phase):
         return self
 
     def press(self, press: Press) -> Phase:
-        at, seat, button, down, _ = press
+        at, seat, button, down, *_ = press
         has_joined = seat in self.state.party.joined
         if not down:
             if button == "roll":

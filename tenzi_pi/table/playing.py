@@ -77,10 +77,10 @@ class Playing(Phase):
         return seat in self.bots
 
     def add(self, press: Press, now: int) -> None:
-        self.round.add(self._after_go(press), now - self.go)
+        self.round.add(press.since(self.go), now - self.go)
 
     def retract(self, press: Press) -> None:
-        self.round.retract(self._after_go(press))
+        self.round.retract(press.since(self.go))
 
     def advance(self, now: int) -> tuple[int, list[Press]]:
         """Play up to `now`. Returns when to come back, and the taps that bots decided on."""
@@ -245,6 +245,3 @@ class Playing(Phase):
             now = max(now, min(wake, self.deadline, *(tap.at for tap in taps)))
         # No panel showed their false calls.
         outbox[told:] = [event for event in outbox[told:] if not isinstance(event, events.Locked)]
-
-    def _after_go(self, press: Press) -> Press:
-        return Press(press.at - self.go, press.seat, press.button, press.down)

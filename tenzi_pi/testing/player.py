@@ -100,4 +100,4 @@ class Player:
     @property
     def _view(self) -> Card | Play:
         self._box.run(self._box.now)
-        return self._box.daemon.presenter.display.look(self.seat, self._box.now).view
+        return self._box.daemon.presenter.looks([self.seat], self._box.now)[self.seat].view

@@ -1,6 +1,6 @@
 """The one way from the table, which has no words, to what panels, phones and pages show."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -13,6 +13,7 @@ from tenzi_pi.table.selftest import SelfTest
 from tenzi_pi.table.table import Table
 from tenzi_pi.ui.countdown import CountdownDisplay
 from tenzi_pi.ui.display import PhaseDisplay
+from tenzi_pi.ui.faults import ButtonFaults
 from tenzi_pi.ui.lobby import GoodbyeDisplay, LobbyDisplay
 from tenzi_pi.ui.playing import PlayingDisplay
 from tenzi_pi.ui.scores import PartyScore, match_score, party_score
@@ -34,7 +35,7 @@ class Presenter:
     """Keeps a display for whichever phase the table is in."""
 
     def __init__(self, table: Table) -> None:
-        self._table = table
+        self._table, self.faults = table, ButtonFaults()
         self._display = DISPLAYS[type(table.phase)](table.phase)
         self._scored: tuple[Party | None, PartyScore | None] = (None, None)
 
@@ -44,6 +45,11 @@ class Presenter:
         if self._display.phase is not phase or self._display.party is not phase.state.party:
             self._display = DISPLAYS[type(phase)](phase)
         return self._display
+
+    def looks(self, seats: Iterable[int], now: int) -> dict[int, Look]:
+        """What each of these seats shows."""
+        look, marked, name = self.display.look, self.faults.marked, self._table.state.name
+        return {seat: marked(look(seat, now), seat, name, now) for seat in seats}
 
     def snapshot(self, looks: Mapping[int, Look]) -> Snapshot:
         """The whole table, with the advice that these `looks` give."""

@@ -125,7 +125,7 @@ class VirtualBox(Box):
         record = script.record
         self.go = self._steps_at = self.now
         self.table.skip_to_go(record.plan(), self.now, record.names, record.bots).round.load(record)
-        for (at, seat, button, down, _), late, *_ in script.edges:
+        for (at, seat, button, down, *_), late, *_ in script.edges:
             self.edge(seat, button, down, self.go + at, late)
 
     def finish(self) -> Played:

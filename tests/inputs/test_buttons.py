@@ -49,8 +49,8 @@ def test_the_first_edge_gives_the_time_even_when_it_is_mislabelled(tenzi_table):
     assert tenzi_table.finish().seat(1).time_ns == 1_000_000_000
 
 
-@pytest.mark.parametrize(("edges", "calls"), [(11, 1), (13, 0)])
-def test_a_burst_over_30_ms_is_noise_but_its_level_holds(tenzi_table, edges, calls):
+@pytest.mark.parametrize(("edges", "calls"), [(13, 1), (67, 1), (69, 0)])
+def test_a_burst_over_200_ms_is_noise_but_its_level_holds(tenzi_table, edges, calls):
     burst = [("up" if n % 2 else "down", 1 + n * 0.003) for n in range(edges)]
     assert false_calls_after(tenzi_table, *burst, ("down", 2)) == calls
 
