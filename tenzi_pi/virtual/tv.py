@@ -26,8 +26,5 @@ class EmulatedScreen:
     def geometry(self) -> Geometry:
         return self._geometry
 
-    def wait_for_blanking(self) -> None:
-        """Return at once, since this screen has no sweep to wait for."""
-
     def close(self) -> None:
         """Leave the picture up, as a real screen does."""

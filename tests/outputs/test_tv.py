@@ -4,7 +4,7 @@ from itertools import combinations
 import pytest
 from PIL import ImageColor
 
-from tenzi_pi.outputs.tv.picture import TILE_HEIGHT, TILE_WIDTH, Geometry, lay_out
+from tenzi_pi.outputs.tv.picture import TILE_HEIGHT, TILE_WIDTH, Geometry, TvPicture, lay_out
 from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.render import render
@@ -46,27 +46,24 @@ def test_it_shows_each_seats_panel_in_its_colour_from_the_menu_to_the_dice(geome
         assert lit == pytest.approx(ImageColor.getrgb(standard_colour(seat)), abs=8)
 
 
-def test_landings_that_are_due_together_go_out_after_one_blanking_from_the_top_down():
-    done = []
-
-    class Memory(bytearray):
-        def __setitem__(self, where, line):
-            done.append(where.start)
-            super().__setitem__(where, line)
-
-    screen = EmulatedScreen(SMALL)
-    screen.memory, screen.wait_for_blanking = Memory(screen.memory), lambda: done.append("wait")
-    table = watching(screen)
+def test_landings_that_are_due_together_end_together_and_any_seat_may_be_first():
+    table, scenes = watching(EmulatedScreen(SMALL)), []
     table.start(4)
-    table.run_until(0.499)
-    assert shows_every_view(table, SMALL)
-    done.clear()
-    table.run_until(0.5)
-    assert shows_every_view(table, SMALL)
-    assert (done[0], done.count("wait"), all(table.seat(4).dice)) == ("wait", 1, True)
-    scale, corners = lay_out(SMALL, 4)
-    rows = [(start // SMALL.stride - corners[0][1]) // scale for start in done[1:]]
-    assert rows == sorted(rows)
+    for moment in (0.499, 0.5):
+        table.run_until(moment)
+        assert shows_every_view(table, SMALL)
+        scenes.append(box_of(table).television.scene)
+    assert all(table.seat(4).dice)
+    picture = TvPicture(SMALL, dict.fromkeys(range(1, 5), "red"))
+
+    def last_four_written():
+        picture.strokes(scenes[0])
+        places = [divmod(at, SMALL.stride) for at, _ in picture.strokes(scenes[1])[-4:]]
+        return [(y >= SMALL.height / 2, x >= SMALL.width) for y, x in places]
+
+    endings = [last_four_written() for _ in range(80)]  # fails by chance once in 2 billion runs
+    assert {len(set(quarters)) for quarters in endings} == {4}
+    assert len({quarters[0] for quarters in endings}) == 4
 
 
 def test_it_may_be_plugged_in_late_and_swapped_for_another(mocker, caplog):

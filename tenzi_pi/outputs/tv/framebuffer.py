@@ -6,7 +6,6 @@ import mmap
 import os
 import struct
 import termios
-from contextlib import suppress
 from pathlib import Path
 
 from tenzi_pi.outputs.tv import SERVICE_CONSOLE
@@ -15,7 +14,6 @@ from tenzi_pi.outputs.tv.picture import Geometry
 DEVICE = Path("/dev/fb0")
 
 _FBIOGET_VSCREENINFO, _FBIOPUT_VSCREENINFO, _FBIOGET_FSCREENINFO = 0x4600, 0x4601, 0x4602
-_FBIO_WAITFORVSYNC = 0x40044620
 _VARIABLE = struct.Struct("40I")
 _X_OFFSET, _Y_OFFSET, _BITS, _CHANNELS, _ACTIVATE = 4, 5, 6, (8, 11, 14), 21
 _FB_ACTIVATE_FORCE = 128
@@ -51,10 +49,6 @@ class Framebuffer:
         channels = tuple((settings[at], settings[at + 1]) for at in _CHANNELS)
         stride = _FIXED.unpack_from(fixed)[-1]
         return Geometry(settings[0], settings[1], stride, settings[_BITS] // 8, channels)
-
-    def wait_for_blanking(self) -> None:
-        with suppress(OSError):  # some drivers cannot tell
-            fcntl.ioctl(self._file, _FBIO_WAITFORVSYNC, bytes(4))
 
     def close(self) -> None:
         self.memory.close()

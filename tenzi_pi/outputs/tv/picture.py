@@ -2,8 +2,10 @@
 
 import colorsys
 import errno
-from collections.abc import Mapping, Sequence
+import random
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
+from itertools import zip_longest
 from math import ceil
 from mmap import mmap
 from typing import NamedTuple
@@ -51,18 +53,22 @@ class TvPicture:
         self._tiles: dict[int, int] = {}
 
     def strokes(self, scene: TvScene) -> list[Stroke]:
-        """Return the strokes that change the picture into a scene, from the top down."""
-        strokes, recolours = [], scene.brightness != self._scene.brightness
+        """Return the strokes that change the picture into a scene, with no seat's ahead."""
+        by_seat, recolours = [], scene.brightness != self._scene.brightness
         for seat, shown in scene.seats.items():
             if recolours or shown != self._scene.seats.get(seat):
                 old, new = self._tiles.get(seat, 0), _tile(*shown)
                 changed = old | new if recolours else old ^ new
-                strokes += self._redraw(seat, new, changed, scene.brightness)
+                by_seat.append(self._redraw(seat, new, changed, scene.brightness))
                 self._tiles[seat] = new
         self._scene = scene
-        return sorted(strokes)
+        # The seats take a row each in turn, so that they end together. The order is by lot, since
+        # a rota could fall into step with the pictures of a throw.
+        random.shuffle(by_seat)
+        turns = [*zip_longest(*map(reversed, by_seat))]
+        return [stroke for turn in reversed(turns) for stroke in turn if stroke]
 
-    def paint(self, strokes: Sequence[Stroke], memory: mmap | bytearray) -> None:
+    def paint(self, strokes: Iterable[Stroke], memory: mmap | bytearray) -> None:
         stride = self.geometry.stride
         height = self.scale * stride
         for first, line in strokes:

@@ -25,8 +25,6 @@ class TvScreen(Protocol):
 
     def geometry(self) -> Geometry: ...
 
-    def wait_for_blanking(self) -> None: ...
-
     def close(self) -> None: ...
 
 
@@ -58,11 +56,8 @@ class Television:
             return
         try:
             screen, picture = self._connect(scene.seats.keys())
-            # Every seat's changes are made ready first, and then copied in just ahead of the
-            # screen's own sweep, so that what was posted together is seen in the same frame.
-            if strokes := picture.strokes(scene):
-                screen.wait_for_blanking()
-                picture.paint(strokes, screen.memory)
+            # Keeping time with the screen's sweep would always show the top row first.
+            picture.paint(picture.strokes(scene), screen.memory)
         except OSError as error:
             self.let_go()
             if not self._missed:
