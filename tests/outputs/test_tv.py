@@ -4,10 +4,13 @@ from itertools import combinations
 import pytest
 from PIL import ImageColor
 
-from tenzi_pi.outputs.tv.picture import TILE_HEIGHT, TILE_WIDTH, Geometry, TvPicture, lay_out
+from tenzi_pi.outputs.tv.layout import lay_out
+from tenzi_pi.outputs.tv.picture import Geometry, TvPicture, TvScene
+from tenzi_pi.outputs.tv.television import Television
 from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.render import render
+from tenzi_pi.ui.view import Card
 from tenzi_pi.virtual.tv import FULL_HD, RGB565, EmulatedScreen
 from tests.driving import box_of, scoreboard
 from tests.outputs.builds import USB_AND_TV, cut_out, frame_of
@@ -20,6 +23,27 @@ def watching(screen):
     table = VirtualTable(USB_AND_TV)
     box_of(table).screen = screen
     return table
+
+
+def crowd(seats, lit=False):
+    """A card for each seat, with ink at its edges."""
+    card = {"badge": "9 wins", "big": "Go", "roll": "again", "tenzi": "start"}
+    return TvScene(
+        {n: (Card(title=f"Seat {n}", **card), lit) for n in range(1, seats + 1)}, "bright"
+    )
+
+
+def paint(television, scene):
+    television.scene = scene
+    television.paint()
+
+
+def shows(screen, scene):
+    image, count = screen.image, len(scene.seats)
+    return all(
+        frame_of(cut_out(image, screen.geometry(), count, seat)) == render(view)
+        for seat, (view, _) in scene.seats.items()
+    )
 
 
 def shows_every_view(table, geometry):
@@ -84,7 +108,7 @@ def test_it_may_be_plugged_in_late_and_swapped_for_another(mocker, caplog):
 
 def test_it_dims_and_sleeps_with_the_panels_and_a_border_is_the_led():
     table = watching(EmulatedScreen(SMALL))
-    scale, ((left, top), *_) = lay_out(SMALL, 4)
+    _, scale, ((left, top), *_) = lay_out(SMALL.width, SMALL.height, 4)
     inner_border = (left + 2 * scale, top + 9 * scale)
     assert table.tv.getpixel(inner_border) == (0, 0, 0)
     table.seat(1).roll()
@@ -96,10 +120,36 @@ def test_it_dims_and_sleeps_with_the_panels_and_a_border_is_the_led():
 
 @pytest.mark.parametrize("seats", range(1, 9))
 def test_every_seat_is_as_large_and_clear_of_the_others_and_of_the_edge(seats):
-    scale, corners = lay_out(FULL_HD, seats)
-    wide, high = scale * TILE_WIDTH, scale * TILE_HEIGHT
+    tile, scale, corners = lay_out(1920, 1080, seats)
+    wide, high = scale * tile.width, scale * tile.height
     assert (len(corners), scale >= (6 if seats <= 4 else 4)) == (seats, True)
     assert all(48 <= x <= 1872 - wide and 27 <= y <= 1053 - high for x, y in corners)
     assert all(
         abs(a[0] - b[0]) >= wide or abs(a[1] - b[1]) >= high for a, b in combinations(corners, 2)
     )
+
+
+@pytest.mark.parametrize(
+    ("geometry", "seats"),
+    [
+        (Geometry(640, 480, 1280, 2, RGB565), 1),
+        (Geometry(640, 480, 1280, 2, RGB565), 25),
+        (DEEP._replace(width=640, height=480), 32),
+        (SMALL._replace(height=480), 31),
+        (Geometry(4096, 2160, 8192, 2, RGB565), 32),
+    ],
+)
+def test_the_smallest_and_largest_screens_show_every_pixel_of_every_seat_and_its_led(
+    geometry, seats
+):
+    screen = EmulatedScreen(geometry)
+    television = Television(standard_colour, lambda: screen)
+    paint(television, crowd(seats))
+    unlit = bytes(screen.memory)
+    paint(television, lit := crowd(seats, lit=True))
+    assert (shows(screen, lit), screen.memory == unlit) == (True, False)
+
+
+def test_a_full_table_is_clear_of_the_edge_that_a_720_by_480_television_crops():
+    tile, _, corners = lay_out(720, 480, 32)
+    assert all(18 <= x <= 702 - tile.width and 12 <= y <= 468 - tile.height for x, y in corners)
