@@ -6,7 +6,7 @@ from PIL import ImageColor
 
 from tenzi_pi.outputs.tv.layout import lay_out
 from tenzi_pi.outputs.tv.picture import Geometry, TvPicture, TvScene
-from tenzi_pi.outputs.tv.television import Television
+from tenzi_pi.outputs.tv.television import Painter, Television
 from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.render import render
@@ -153,3 +153,38 @@ def test_the_smallest_and_largest_screens_show_every_pixel_of_every_seat_and_its
 def test_a_full_table_is_clear_of_the_edge_that_a_720_by_480_television_crops():
     tile, _, corners = lay_out(720, 480, 32)
     assert all(18 <= x <= 702 - tile.width and 12 <= y <= 468 - tile.height for x, y in corners)
+
+
+def test_a_screen_too_small_for_a_new_guest_goes_black_and_says_why_until_they_leave(caplog):
+    screen = EmulatedScreen(Geometry(256, 140, 512, 2, RGB565))
+    television = Television(standard_colour, lambda: screen)
+    for seats in (4, 5, 5):
+        paint(television, crowd(seats))
+    assert screen.image.getbbox() is None
+    assert caplog.text.count("256 by 140 is too small for 5 seats") == 1
+    paint(television, crowd(4))
+    assert shows(screen, crowd(4))
+
+
+def test_a_fault_in_drawing_leaves_black_and_then_the_whole_picture(mocker):
+    screen = EmulatedScreen(SMALL)
+    television = Television(standard_colour, lambda: screen)
+    paint(television, crowd(2))
+    fault = mocker.patch.object(TvPicture, "paint", side_effect=MemoryError)
+    with pytest.raises(MemoryError):
+        paint(television, crowd(2, lit=True))
+    assert screen.image.getbbox() is None
+    mocker.stop(fault)
+    television.paint()
+    assert shows(screen, crowd(2))
+
+
+def test_the_painter_goes_on_when_its_console_is_hung_up(mocker, caplog):
+    console = mocker.patch("tenzi_pi.outputs.tv.framebuffer.Console").return_value
+    console.come_forward.side_effect = OSError(errno.EIO, "Input/output error")
+    screen = EmulatedScreen(SMALL)
+    television = Television(standard_colour, lambda: screen)
+    television.scene = crowd(2)
+    (painter := Painter(television)).close()
+    painter._thread.join()
+    assert (shows(screen, crowd(2)), caplog.text.count("console may show")) == (True, 1)

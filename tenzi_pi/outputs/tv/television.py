@@ -9,6 +9,7 @@ from typing import Protocol
 
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.outputs import OutputThread
+from tenzi_pi.outputs.tv.layout import TooSmall
 from tenzi_pi.outputs.tv.picture import Geometry, TvPicture, TvScene
 from tenzi_pi.table.lobby import PoweringOff
 from tenzi_pi.table.phase import Phase
@@ -17,6 +18,7 @@ from tenzi_pi.ui.view import Look
 log = logging.getLogger(__name__)
 
 CHECK_EVERY_S = 0.5  # for a screen that has come, gone or changed
+_CONSOLE_MAY_SHOW = "the text console may show on the television: %s"
 
 
 class TvScreen(Protocol):
@@ -38,7 +40,7 @@ class Television:
         self._colour, self._open_screen = colour, open_screen
         self._screen: TvScreen | None = None
         self._picture: TvPicture | None = None
-        self._missed = False
+        self._told = ""
 
     def show(self, looks: Mapping[int, Look], phase: Phase, now: int) -> None:
         seats = {seat: (look.view, look.led) for seat, look in looks.items()}
@@ -60,9 +62,17 @@ class Television:
             picture.paint(picture.strokes(scene), screen.memory)
         except OSError as error:
             self.let_go()
-            if not self._missed:
-                self._missed = True
-                log.warning("no television (%s); it is used as soon as there is one", error)
+            self._tell(
+                logging.WARNING, f"no television ({error}); it is used as soon as there is one"
+            )
+        except Exception as error:
+            # Players would trust a frozen picture, so leave none.
+            if self._screen:
+                _blank(self._screen.memory)
+            self.let_go()
+            if not isinstance(error, TooSmall):
+                raise
+            self._tell(logging.WARNING, f"the television stays black, since {error}")
 
     def let_go(self) -> None:
         """Close the screen, so that the next `paint` starts afresh."""
@@ -77,13 +87,25 @@ class Television:
             screen, picture = self._open_screen(), None
             self._screen = screen
         if not (picture and picture.corners.keys() == seats):  # a guest has come or gone
-            is_new = picture is None
-            picture = TvPicture(screen.geometry(), {seat: self._colour(seat) for seat in seats})
-            self._picture, self._missed = picture, False
-            screen.memory[:] = bytes(len(screen.memory))
-            if is_new:
-                log.info("the television is %d by %d", *picture.geometry[:2])
+            geometry = screen.geometry()
+            picture = TvPicture(geometry, {seat: self._colour(seat) for seat in seats})
+            self._picture = picture
+            _blank(screen.memory)
+            self._tell(logging.INFO, f"the television is {geometry.width} by {geometry.height}")
         return screen, picture
+
+    def _tell(self, level: int, news: str) -> None:
+        """Log how the screen is, unless that was the last thing said."""
+        if news != self._told:
+            self._told = news
+            log.log(level, news)
+
+
+def _blank(memory: mmap | bytearray) -> None:
+    """Clear a screen in pieces, since one copy of 4K would hold up the game loop."""
+    black, size = bytes(1 << 16), len(memory)
+    for start in range(0, size, len(black)):
+        memory[start : start + len(black)] = black[: size - start]
 
 
 class Painter(OutputThread):
@@ -100,12 +122,17 @@ class Painter(OutputThread):
         try:
             console = Console()
         except OSError as error:
-            log.warning("the text console may show on the television: %s", error)
+            log.warning(_CONSOLE_MAY_SHOW, error)
         while True:
             television.posted.clear()
             last_time = self._closing
             try:
-                if console is None or console.come_forward():
+                in_front = console is None or console.come_forward()
+            except OSError as error:  # it has been hung up
+                log.warning(_CONSOLE_MAY_SHOW, error)
+                console, in_front = None, True
+            try:
+                if in_front:
                     television.paint()
                 else:
                     television.let_go()
