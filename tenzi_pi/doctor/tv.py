@@ -4,15 +4,17 @@ import os
 from collections.abc import Iterator
 
 from tenzi_pi.doctor.checks import Check, Pi, check_access
+from tenzi_pi.outputs.tv.visible import FOLDER, visible_size
 
 
 def check_tv(pi: Pi) -> Iterator[Check]:
-    node, folder = pi.root / "dev/fb0", pi.root / "sys/class/graphics/fb0"
+    node, folder = pi.root / "dev/fb0", pi.root / FOLDER
     if not node.exists():
         fix = "plug it in and switch it on; config.txt must keep its line dtoverlay=vc4-kms-v3d"
         yield Check("FAIL", "Television: there is none, since there is no /dev/fb0", fix)
         return
-    size = (folder / "virtual_size").read_text().strip().replace(",", "×")
+    width, height = map(int, (folder / "virtual_size").read_text().split(","))
+    size = "×".join(map(str, visible_size(width, height, pi.root)))
     if (bits := int((folder / "bits_per_pixel").read_text())) < 16:
         fix = "remove the colour depth from video= in /boot/firmware/cmdline.txt, and reboot"
         yield Check("FAIL", f"Television: {bits} bits a pixel are too few", fix)

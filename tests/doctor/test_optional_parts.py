@@ -115,6 +115,13 @@ def test_doctor_finds_each_fault_of_a_box_with_no_soldering(no_solder, spoil, sa
     no_solder.only("FAIL", said)
 
 
+def test_doctor_gives_the_size_of_the_television_that_is_plugged_in_now(no_solder):
+    connector = "sys/class/graphics/fb0/device/drm/card1/card1-HDMI-A-1"
+    no_solder.put(f"{connector}/enabled", "enabled\n")
+    no_solder.put(f"{connector}/modes", "1280x720\n1920x1080i\n")
+    assert "Television: 1280×720, at 16 bits a pixel -> " in no_solder.said("ok")
+
+
 def test_doctor_follows_an_spi_build_from_before_the_install_to_after_the_reboot(bench):
     config = load_config(SPI_PANELS)
     bench.config = replace(config, box=replace(config.box, piezo=None))

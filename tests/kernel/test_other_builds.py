@@ -49,6 +49,10 @@ def test_a_late_screen_is_switched_on_and_shows_the_seats_and_nothing_else(card,
     assert (seen["screen"]["console"], "active=1" in seen["screen"]["state"]) == ("tty8", True)
 
 
+def test_the_kernel_tells_how_much_of_a_larger_framebuffer_the_screen_would_show(seen):
+    assert seen["visible of 4K"] == [1920, 1080]
+
+
 def test_the_console_comes_back_when_the_service_stops(card, seen):
     assert seen["stopped"]["console"] == "tty1"
     assert b"\xaa\xaa\xaa" in photograph(card, "console")  # its grey text

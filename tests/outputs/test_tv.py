@@ -5,15 +5,14 @@ import pytest
 from PIL import ImageColor
 
 from tenzi_pi.outputs.tv.layout import lay_out
-from tenzi_pi.outputs.tv.picture import Geometry, TvPicture, TvScene
+from tenzi_pi.outputs.tv.picture import Geometry, TvPicture
 from tenzi_pi.outputs.tv.television import Painter, Television
 from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.render import render
-from tenzi_pi.ui.view import Card
 from tenzi_pi.virtual.tv import FULL_HD, RGB565, EmulatedScreen
 from tests.driving import box_of, scoreboard
-from tests.outputs.builds import USB_AND_TV, cut_out, frame_of
+from tests.outputs.builds import USB_AND_TV, crowd, cut_out, frame_of, paint, shows
 
 SMALL = Geometry(720, 576, 1472, 2, RGB565)  # its lines are padded
 DEEP = Geometry(1280, 720, 5120, 4, ((16, 8), (8, 8), (0, 8)))
@@ -23,27 +22,6 @@ def watching(screen):
     table = VirtualTable(USB_AND_TV)
     box_of(table).screen = screen
     return table
-
-
-def crowd(seats, lit=False):
-    """A card for each seat, with ink at its edges."""
-    card = {"badge": "9 wins", "big": "Go", "roll": "again", "tenzi": "start"}
-    return TvScene(
-        {n: (Card(title=f"Seat {n}", **card), lit) for n in range(1, seats + 1)}, "bright"
-    )
-
-
-def paint(television, scene):
-    television.scene = scene
-    television.paint()
-
-
-def shows(screen, scene):
-    image, count = screen.image, len(scene.seats)
-    return all(
-        frame_of(cut_out(image, screen.geometry(), count, seat)) == render(view)
-        for seat, (view, _) in scene.seats.items()
-    )
 
 
 def shows_every_view(table, geometry):

@@ -7,15 +7,16 @@ import os
 import struct
 import termios
 from pathlib import Path
+from time import monotonic
 
-from tenzi_pi.outputs.tv import SERVICE_CONSOLE
+from tenzi_pi.outputs.tv import CHECK_EVERY_S, SERVICE_CONSOLE
 from tenzi_pi.outputs.tv.picture import Geometry
-
-DEVICE = Path("/dev/fb0")
+from tenzi_pi.outputs.tv.visible import visible_size
 
 _FBIOGET_VSCREENINFO, _FBIOPUT_VSCREENINFO, _FBIOGET_FSCREENINFO = 0x4600, 0x4601, 0x4602
 _VARIABLE = struct.Struct("40I")
-_X_OFFSET, _Y_OFFSET, _BITS, _CHANNELS, _ACTIVATE = 4, 5, 6, (8, 11, 14), 21
+_WIDTH, _HEIGHT, _X_OFFSET, _Y_OFFSET, _BITS = 0, 1, 4, 5, 6
+_CHANNELS, _ACTIVATE = (8, 11, 14), 21
 _FB_ACTIVATE_FORCE = 128
 _FIXED = struct.Struct("16sL4I3HI")  # as far as line_length
 
@@ -27,16 +28,16 @@ _CONSOLE_MAJOR, _CONSOLES = 4, range(1, 64)
 class Framebuffer:
     """The screen's memory, mapped for drawing. Opening it raises OSError if there is no screen."""
 
-    def __init__(self) -> None:
-        self._file = os.open(DEVICE, os.O_RDWR)
+    def __init__(self, root: Path = Path("/")) -> None:
+        self._root, self._visible, self._look_again_at = root, (0, 0), 0.0
+        self._file = os.open(root / "dev/fb0", os.O_RDWR)
         try:
             # The console leaves a new screen switched off while it is hidden, so switch it on.
             settings = self._settings()
             settings[_X_OFFSET] = settings[_Y_OFFSET] = 0
             settings[_ACTIVATE] = _FB_ACTIVATE_FORCE
             fcntl.ioctl(self._file, _FBIOPUT_VSCREENINFO, _VARIABLE.pack(*settings))
-            geometry = self.geometry()
-            self.memory = mmap.mmap(self._file, geometry.stride * geometry.height)
+            self.memory = mmap.mmap(self._file, self.geometry().stride * settings[_HEIGHT])
         except OSError:
             os.close(self._file)
             raise
@@ -48,7 +49,10 @@ class Framebuffer:
         fixed = fcntl.ioctl(self._file, _FBIOGET_FSCREENINFO, bytes(128))
         channels = tuple((settings[at], settings[at + 1]) for at in _CHANNELS)
         stride = _FIXED.unpack_from(fixed)[-1]
-        return Geometry(settings[0], settings[1], stride, settings[_BITS] // 8, channels)
+        if (now := monotonic()) >= self._look_again_at:  # too slow to do for every picture
+            self._look_again_at = now + CHECK_EVERY_S
+            self._visible = visible_size(settings[_WIDTH], settings[_HEIGHT], self._root)
+        return Geometry(*self._visible, stride, settings[_BITS] // 8, channels)
 
     def close(self) -> None:
         self.memory.close()

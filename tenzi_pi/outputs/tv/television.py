@@ -9,6 +9,7 @@ from typing import Protocol
 
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.outputs import OutputThread
+from tenzi_pi.outputs.tv import CHECK_EVERY_S
 from tenzi_pi.outputs.tv.layout import TooSmall
 from tenzi_pi.outputs.tv.picture import Geometry, TvPicture, TvScene
 from tenzi_pi.table.lobby import PoweringOff
@@ -17,7 +18,6 @@ from tenzi_pi.ui.view import Look
 
 log = logging.getLogger(__name__)
 
-CHECK_EVERY_S = 0.5  # for a screen that has come, gone or changed
 _CONSOLE_MAY_SHOW = "the text console may show on the television: %s"
 
 

@@ -1,6 +1,7 @@
 """An installed card as two more builds: USB buttons with a television, and then SPI panels."""
 
 import json
+import runpy
 import shutil
 import subprocess
 import time
@@ -80,6 +81,8 @@ def usb_and_tv():
     photograph("lobby")
     state = next(Path("/sys/kernel/debug/dri").glob("*/state")).read_text()
     see("screen", {"console": front_console(), "state": state})
+    visible_size = runpy.run_path(str(CLONE / "tenzi_pi/outputs/tv/visible.py"))["visible_size"]
+    see("visible of 4K", visible_size(3840, 2160, Path("/")))
     see("lamps", buzz.lamps)
     see("confined", confinement())
 
