@@ -7,13 +7,14 @@ import pytest
 from msgspec.structs import replace
 
 from tenzi_pi.config.schema import load_config, read_config, standard_config
+from tenzi_pi.doctor.examine import examine
 from tenzi_pi.errors import BoxError
 from tenzi_pi.inputs.usb import Address, Key
 from tenzi_pi.inputs.usb.evdev import KernelPorts
 from tenzi_pi.inputs.usb.learned import save_learned
 from tenzi_pi.install.permissions import DROP_IN, drop_in
 from tenzi_pi.runtime import parts
-from tests.doctor.bench import GPIO, Bench
+from tests.doctor.bench import GPIO, TREE, Bench
 from tests.install.test_wiring import GUIDE, rows
 from tests.outputs.builds import SPI_PANELS, USB_AND_TV
 
@@ -135,6 +136,33 @@ def test_doctor_follows_an_spi_build_from_before_the_install_to_after_the_reboot
     bench.only("note", "cannot be read", "selftest")
     bench.holders[7] = "spi0 CS1"
     bench.only("FAIL", "GPIO 7, seat 1's CS")
+
+
+@pytest.mark.parametrize(
+    ("model", "version", "verdict"),
+    [
+        ("5 Model B", "Debian 1:6.6.74-1+rpt1 (2025-01-27)", "FAIL"),
+        ("500", "Mon Feb  3 17:10:57 GMT 2025", "FAIL"),
+        ("Compute Module 5", "Debian 1:6.1.73-1+rpt1 (2024-01-25)", "FAIL"),
+        ("5 Model B", "Debian 1:6.12.20-1+rpt1~bpo12+1 (2025-03-19)", None),
+        ("5 Model B", "Mon Mar 31 17:10:57 BST 2025", None),
+        ("4 Model B", "Debian 1:6.6.74-1+rpt1 (2025-01-27)", None),
+        ("5 Model B", "Tue Jan  1 00:00:00 UTC 1980", "note"),
+        ("5 Model B", "Debian 1:6.12.20-1+rpt1~bpo12+1+local1 (2025-03-1", "note"),  # cut short
+        ("5 Model B", "(2025-13-45)", "note"),
+    ],
+)
+def test_doctor_names_a_pi_5_kernel_that_is_too_old_for_spi_panels(bench, model, version, verdict):
+    bench.put(f"{TREE}/model", f"Raspberry Pi {model} Rev 1.0\0")
+    bench.put("proc/sys/kernel/version", f"#1 SMP PREEMPT {version}\n")
+
+    def verdicts():
+        checks = examine(bench.config, bench.pi)
+        return [one.verdict for one in checks if "kernel from" in one.text and "apt" in one.fix]
+
+    assert verdicts() == []
+    bench.config = load_config(SPI_PANELS)
+    assert verdicts() == ([verdict] if verdict else [])
 
 
 @pytest.mark.parametrize(
