@@ -118,7 +118,7 @@ def _swept(writes: Writes, height: int, phase: float) -> list[float]:
 
 def _gap_of_means(landings: list[list[float]]) -> float:
     means = [mean(times) for times in zip(*landings, strict=True)]
-    return (max(means) - min(means)) / MS
+    return float(max(means) - min(means)) / MS
 
 
 def _land(geometry: Geometry, seats: int, landings: int) -> dict[str, float]:
