@@ -12,8 +12,9 @@ from tenzi_pi.game.hand import Hand, Hands
 from tenzi_pi.game.rules import Level, Rules, Teams
 from tenzi_pi.units import MS, NEVER, SECOND, US
 
-# Rounds of version 1 let a tap trade a head start away, and must replay so.
-VERSION = 2
+# Rounds must replay by the rules of their version. In 1, a tap can trade a head start away. In 1
+# and 2, dice that are thrown again in mid-air get new faces.
+VERSION = 3
 
 # With each twist's own, every constant that can decide a round. A record carries a copy.
 TIMING = {

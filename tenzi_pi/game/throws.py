@@ -83,6 +83,9 @@ def roll(plan: Plan, hand: Hand, at: int) -> Hand:
         ignored = hand.complete or at < hand.lands_at + plan.rest or at < hand.dead_until
     if ignored:
         return hand
+    # A phone is sent its faces ahead of the landing, so knowing them must be worth nothing.
+    if hand.flying and plan.version > 2:
+        return replace(hand, lands_at=at + plan.settle, rolls=hand.rolls + 1)
     if hand.stage_is_met:
         hand = _next_stage(plan, hand)
     loose, faces = hand.loose, list(hand.faces)

@@ -67,13 +67,26 @@ def test_assist_switches_only_when_outnumbered(tenzi_table, thrown, kept):
     assert red.kept == kept
 
 
-@pytest.mark.parametrize(("assist", "rolls", "last"), [(True, 2, 3), (False, 3, 2)])
-def test_roll_in_a_tumble_is_ignored_or_wasted(tenzi_table, assist, rolls, last):
+@pytest.mark.parametrize(("assist", "rolls", "last"), [(True, 2, 3), (False, 3, 0)])
+def test_roll_in_a_tumble_is_ignored_or_only_puts_it_off(tenzi_table, assist, rolls, last):
     (red,) = tenzi_table.start(dice={1: [*ONE_SHORT, 3, 2]}, assist=assist)
     red.roll(at=1)
     red.roll(at=1.3)
+    tenzi_table.run_until(1.79)
+    assert red.dice[-1] == last
     seat = tenzi_table.finish().seat(1)
-    assert (seat.rolls, seat.dice[-1]) == (rolls, last)
+    assert (seat.rolls, seat.dice[-1]) == (rolls, 3)
+
+
+@pytest.mark.parametrize(("version", "last"), [(1, 2), (2, 2), (3, 3)])
+def test_a_throw_cut_short_gets_new_faces_only_in_old_rounds(tenzi_table, tmp_path, version, last):
+    events = ", ".join(f'{{ at = {at}, seat = 1, button = "roll" }}' for at in (1, 1.3))
+    (tmp_path / "round.toml").write_text(
+        f"version = {version}\nseats = 1\nevents = [{events}]\n"
+        f"rules = {{ level = 'pick' }}\ndice = {{ 1 = {[*ONE_SHORT, 3, 2]} }}"
+    )
+    tenzi_table.load(tmp_path / "round.toml")
+    assert tenzi_table.finish().seat(1).dice[-1] == last
 
 
 def test_with_assist_no_press_costs_kept_dice(tenzi_table):
