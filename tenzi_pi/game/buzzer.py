@@ -45,6 +45,13 @@ def switch(plan: Plan, hands: Hands, hand: Hand) -> Hand:
     return replace(switched, switches_at=at + plan.timing["switch_hold"])
 
 
+def offered(plan: Plan, hands: Hands, hand: Hand, now: int) -> tuple[int, ...]:
+    """Return the dice that a tap would win now, if a twist has the tap."""
+    if not plan.tapper or hand.flying or hand.complete:
+        return ()
+    return tuple(plan.tapper.offer(plan, hands, hand, now))
+
+
 def team_is_complete(plan: Plan, hands: Hands, hand: Hand) -> bool:
     return all(hands[seat].complete for seat in plan.team_of[hand.seat])
 

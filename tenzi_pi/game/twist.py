@@ -5,6 +5,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import Any, ClassVar
 
+from tenzi_pi.game.buzzer import offered
 from tenzi_pi.game.hand import Hand, Hands, News
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import PLAIN, Rules
@@ -32,6 +33,7 @@ class Scene:
     ) -> None:
         self.plan, self.hands, self.hand, self.names = plan, hands, hands[seat], names
         self.twists, self.now, self.until = _twists_in(plan), now, NEVER
+        self.offered = offered(plan, hands, self.hand, now)
 
     def before(self, at: int) -> bool:
         if self.now < at:

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tenzi_pi.game.buzzer import picks_by_tap, team_is_complete
+from tenzi_pi.game.buzzer import offered, picks_by_tap, team_is_complete
 from tenzi_pi.game.goal import Aim
 from tenzi_pi.game.hand import Hand, Hands
 from tenzi_pi.game.plan import Plan
@@ -48,7 +48,7 @@ def sight(plan: Plan, hands: Hands, hand: Hand, now: int) -> Sight:
         kept=kept,
         gone=gone,
         toppled=hand.toppled,
-        offered=tuple(plan.tapper.offer(plan, hands, hand, now)) if plan.tapper else (),
+        offered=offered(plan, hands, hand, now),
         own_aim=own_share(plan, hands, hand) if keeps_own(plan, hand) else None,
         picking=picks_by_tap(plan, hand),
         resting=now < hand.lands_at + plan.rest,

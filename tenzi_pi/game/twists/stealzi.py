@@ -45,15 +45,15 @@ class Stealzi(Twist):
         ]
 
     def advise(self, scene: Scene) -> str:
-        if _loot(scene.plan, scene.hands, scene.hand, scene.now):
+        if scene.offered:
             return "TENZI steals!"
         resting = not scene.hand.flying and scene.before(scene.hand.lands_at + scene.plan.rest)
         return "Watch to steal..." if resting else self.advice
 
     def alert(self, scene: Scene) -> str:
         plan, hands, hand = scene.plan, scene.hands, scene.hand
-        if loot := _loot(plan, hands, hand, scene.now):
-            return f"STEAL {len(loot[1])}!"
+        if scene.offered:
+            return f"STEAL {len(scene.offered)}!"
         if news := scene.news("robbed"):
             symbol = die_symbol(hands[news.rival].number, plan.sides)
             return f"{scene.names[news.rival]} took {news.dice}{symbol}"
@@ -67,15 +67,14 @@ def _loot(plan: Plan, hands: Hands, hand: Hand, now: int) -> tuple[Hand, list[in
     """Return the rival that a tap would rob now and the dice that it would take, or None."""
     if hand.rolls == 1 or hand.flying or hand.complete or now < hand.locked_until:
         return None
-    here = plan.seats.index(hand.seat)
-    rivals = [hands[seat] for seat in plan.seats[here + 1 :] + plan.seats[:here]]
-    offers = [
-        (rival, dice)
-        for rival in rivals
-        if not rival.flying and rival.number != hand.number
-        if (dice := [die for die in rival.loose if rival.faces[die] == hand.number])
-    ]
-    if not offers:
+    here, number = plan.seats.index(hand.seat), hand.number
+    victim, most = None, 0
+    for seat in plan.seats[here + 1 :] + plan.seats[:here]:
+        rival = hands[seat]
+        # A rival who goes for another number has kept none of this one.
+        if not rival.flying and rival.faces.count(number) > most and rival.number != number:
+            victim, most = rival, rival.faces.count(number)
+    if victim is None:
         return None
-    rival, dice = max(offers, key=lambda offer: len(offer[1]))
-    return rival, dice[: len(hand.loose)]
+    dice = [die for die, face in enumerate(victim.faces) if face == number]
+    return victim, dice[: len(hand.faces) - len(hand.kept)]

@@ -29,9 +29,7 @@ class Tower(Twist):
         return [topple(replace(hand, changed_at=at, news=News(TOPPLED, at)))]
 
     def advise(self, scene: Scene) -> str:
-        hand = scene.hand
-        stackable = hand.flying or self.offer(scene.plan, scene.hands, hand, scene.now)
-        return self.advice if stackable else "ROLL the rest"
+        return self.advice if scene.hand.flying or scene.offered else "ROLL the rest"
 
     def alert(self, scene: Scene) -> str:
         return "Toppled!" if scene.news(TOPPLED) else ""
