@@ -79,7 +79,7 @@ class HistoryRoutes:
             "Content-Type": "application/toml",
             "Content-Disposition": f'attachment; filename="round-{number}.toml"',
         }
-        return await _send_in_pieces(request, await self._fetch(self._file, number), headers)
+        return await _send_in_pieces(request, await self._fetch(self._export, number), headers)
 
     async def _fetch(self, read: _Reader, number: int) -> bytes:
         """Read from history. Answers are kept, since every scoreboard asks the same things."""
@@ -121,6 +121,13 @@ class HistoryRoutes:
         for past in self._newest(1, number)[0]:
             return msgspec.json.encode(replay(past, parse_round(text), self._colour))
         raise web.HTTPNotFound(text=f"Round {number} is damaged.")
+
+    def _export(self, number: int) -> bytes:
+        """A round's file, unless it is still being played: its seed gives the throws to come."""
+        for past in self._newest(1, _NEWEST)[0] if self._in_round() else ():
+            if past.number == number and past.cut_short:
+                raise web.HTTPConflict(text="Wait until this round is over.")
+        return self._file(number)
 
     def _file(self, number: int) -> bytes:
         with suppress(InputError):
