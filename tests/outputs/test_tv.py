@@ -1,4 +1,5 @@
 import errno
+import random
 from itertools import combinations
 
 import pytest
@@ -63,7 +64,8 @@ def test_landings_that_are_due_together_end_together_and_any_seat_may_be_first()
         places = [divmod(at, SMALL.stride) for at, _ in picture.strokes(scenes[1])[-4:]]
         return [(y >= SMALL.height / 2, x >= SMALL.width) for y, x in places]
 
-    endings = [last_four_written() for _ in range(80)]  # fails by chance once in 2 billion runs
+    random.seed(0)
+    endings = [last_four_written() for _ in range(80)]
     assert {len(set(quarters)) for quarters in endings} == {4}
     assert len({quarters[0] for quarters in endings}) == 4
 
