@@ -14,6 +14,7 @@ from typing import Literal
 
 from tenzi_pi.config.schema import Config
 from tenzi_pi.game.mix import plan_round
+from tenzi_pi.game.plan import VERSION
 from tenzi_pi.game.press import Button
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Rules
@@ -68,13 +69,19 @@ class Hall:
         self.box.edge(seat, button, False, at + 30 * MS)
 
     def start(
-        self, rules: Rules, seats: Sequence[int], dice: Mapping[int, list[int]], seed: int = 0
+        self,
+        rules: Rules,
+        seats: Sequence[int],
+        dice: Mapping[int, list[int]],
+        seed: int = 0,
+        version: int = VERSION,
+        bots: Sequence[int] = (),
     ) -> int:
         """Go, now, with loaded dice. Returns the time."""
         state, now = self.state, self.box.now
         resolutions = {seat: state.resolution(seat) for seat in seats}
-        plan = plan_round(rules, sorted(seats), seed, dice, resolutions=resolutions)
-        self.table.skip_to_go(plan, now)
+        plan = plan_round(rules, sorted(seats), seed, dice, None, resolutions, version)
+        self.table.skip_to_go(plan, now, None, bots, dict.fromkeys(bots, "ordinary"))
         self.box.wake()
         return now
 
@@ -89,15 +96,21 @@ class Page:
     """`delay` is each way, and up to `jitter` more. Its clock is hours out, and drifts."""
 
     def __init__(
-        self, hall: Hall, seat: int, delay: int = 0, jitter: int = 0, method: Method = "tenzi-pi"
+        self,
+        hall: Hall,
+        seat: int,
+        delay: int = 0,
+        jitter: int = 0,
+        method: Method = "tenzi-pi",
+        drift: float = 50e-6,
     ) -> None:
         self.hall, self.seat, self.phone = hall, seat, BrowserSeat()
         self.screen: PhoneScreen | None = None
         self.on_screen: Callable[[], None] = lambda: None
-        self.stalled_until = 0
+        self.stalled_until, self.reports = 0, True
         self._delay, self._jitter, self._method = delay, jitter, method
         self._skew = hall.chance.randrange(36_000 * SECOND)
-        self._rate = 1 + hall.chance.uniform(-50e-6, 50e-6)
+        self._rate = 1 + hall.chance.uniform(-drift, drift)
         self._samples: deque[tuple[int, int]] = deque(maxlen=SAMPLES)
         self._offset = self._beats = self._sent = self._thrown = 0
         self._last_arrival = {"up": 0, "down": 0}
@@ -105,6 +118,12 @@ class Page:
         hall.phones.connect(self.phone, ConnectPhone(seat), self._send_screen, hall.box.now)
         hall.box.wake()
         hall.later(hall.box.now + hall.chance.randrange(BEAT), self._beat)
+
+    def reconnect(self) -> None:
+        """Drop the connection, and take the same seat by a new one."""
+        self.phone, self._sent, self._thrown = BrowserSeat(), 0, 0
+        hello, now = ConnectPhone(self.seat), self.hall.box.now
+        self.hall.phones.connect(self.phone, hello, self._send_screen, now)
 
     @property
     def now(self) -> int:
@@ -128,9 +147,14 @@ class Page:
 
     def tap(self, button: Button, lie: int = 0) -> None:
         frame, at = self.frame, self.now + lie
+        in_round = self.screen and self.screen.in_round
+        throws = frame.throws if frame else self.screen and self.screen.rethrows
+        if button != "roll" or throws or not in_round:
+            self.send(button, at)
+
+    def send(self, button: Button, at: int) -> None:
+        """Send a tap with this stamp, whatever the screen shows."""
         if button == "roll" and self.screen and self.screen.in_round:
-            if not (frame.throws if frame else self.screen.rethrows):
-                return
             self._thrown = self._sent + 1
         for down in (True,) if button == "roll" else (True, False):
             self._sent += 1
@@ -174,7 +198,7 @@ class Page:
         self._beats += 1
         if self._beats <= QUICK_PINGS or self._beats % 10 == 0:
             self._carry("up", lambda: self._pong(sent, box.now))
-        if self.screen and self.screen.in_round:
+        if self.reports and self.screen and self.screen.in_round:
             at = self.now - REPORT_LAG
             self._carry("up", lambda: self.phone.report(at, box.now))
 

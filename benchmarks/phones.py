@@ -13,6 +13,7 @@ from typing import Any, get_args
 
 from msgspec.structs import replace
 
+from benchmarks import cheats
 from benchmarks.crowd import crowd
 from benchmarks.figures import in_parallel, judged, table
 from benchmarks.hall import Hall, Method, Page, play_along
@@ -154,6 +155,7 @@ def measure(quick: bool) -> dict[str, Any]:
             by_turns = [(share(8, rules, seed), share(32, rules, seed)) for seed in seeds]
             shares[f"{part}, {mode.capitalize()}"] = [*map(median, zip(*by_turns, strict=True))]
     jobs: dict[str, Any] = {
+        **cheats.jobs(quick),
         "wrong tenzi-pi": partial(wrong_winners, "tenzi-pi", finishes),
         "wrong arrival": partial(wrong_winners, "arrival", finishes // 10),
         **{f"lost {method}": partial(_lost_ms, method, rounds) for method in get_args(Method)},
@@ -186,6 +188,7 @@ def report(figures: dict[str, Any]) -> str:
         [
             table([first, *headings, "Widest gap in a round (target 2 ms)"], rows),
             table(["Judging by", "Finishes", "Wrong winners (target 0)"], winners),
+            cheats.report(figures),
             table(["Share of a core", "8 seats", "32", "Times (target 5)"], costs),
             f"With 32 seats, at most {memory} was resident, against a target of 80 MB.",
         ]

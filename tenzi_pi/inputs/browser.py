@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Collection, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from tenzi_pi.game.press import BOX, Button, Press
 from tenzi_pi.inputs import Reading
@@ -15,6 +15,13 @@ GONE_AFTER = 2 * SECOND
 Key = tuple[int, Button]
 
 
+class Claim(NamedTuple):
+    """A claim is a page's press, with the time that the page gave for it."""
+
+    press: Press
+    stamp: int
+
+
 class BrowserSeat:
     """One seat's presses, on their way from a phone or the table's page to the game loop.
 
@@ -23,40 +30,37 @@ class BrowserSeat:
 
     def __init__(self, seat: int = 0) -> None:
         self.seat = seat
-        self.heard = 0  # how many of its presses have been given to the table, or refused
-        self._inbox: deque[tuple[int, Button | None, bool]] = deque()
-        self._stamp = self._reported = self._spoke_at = -NEVER
+        self.heard = 0  # how many of its presses have been taken
+        self._inbox: deque[tuple[int, Button, bool, int]] = deque()
+        self._reported = self._spoke_at = -NEVER
         self._holds_tenzi = False
 
     def press(self, at: int, button: Button, down: bool, now: int) -> None:
-        """Queue an edge. With a stamp out of range, a press is lost and a release counts now."""
-        if now - OLDEST_PRESS <= at <= now + FURTHEST_AHEAD:
-            self._stamp = max(at, self._stamp + US)  # so that a release sorts after its press
-            self._inbox.append((self._stamp, button, down))
-            self.report(at, now)
-        else:
-            self._inbox.append((now, None if down else button, down))
+        """Queue an edge. One that is too late for its stamp counts from as early as it can."""
+        stamp = at if at <= now + FURTHEST_AHEAD else now
+        at = max(stamp, now - OLDEST_PRESS, self._reported + US)
+        self._inbox.append((at, button, down, stamp))
+        self._reported, self._spoke_at = at, now
 
     def report(self, at: int, now: int) -> None:
-        """Note that the page has sent every press up to `at`."""
-        self._reported, self._spoke_at = max(self._reported, at), now
+        """Note that the page has sent every press up to `at`. It is held to that."""
+        self._reported, self._spoke_at = max(self._reported, min(at, now)), now
 
-    def take(self, until: int) -> list[Press]:
-        """Remove and return the presses that are stamped up to `until`."""
-        presses = []
+    def take(self, until: int) -> list[Claim]:
+        """Remove and return the presses that count from no later than `until`."""
+        claims = []
         while self._inbox and self._inbox[0][0] <= until:
-            at, button, down = self._inbox.popleft()
+            at, button, down, stamp = self._inbox.popleft()
             self.heard += 1
-            if button:
-                presses.append(Press(at, self.seat, button, down))
+            claims.append(Claim(Press(at, self.seat, button, down), stamp))
             if button == "tenzi":
                 self._holds_tenzi = down
-        return presses
+        return claims
 
-    def let_go(self, now: int) -> list[Press]:
+    def let_go(self, now: int) -> list[Claim]:
         """Take the last presses of a phone that has gone, and release TENZI if it held that."""
-        presses = self.take(now)
-        return [*presses, Press(now, self.seat, "tenzi", False)] if self._holds_tenzi else presses
+        claims, release = self.take(now), Claim(Press(now, self.seat, "tenzi", False), now)
+        return [*claims, release] if self._holds_tenzi else claims
 
     def complete_until(self, now: int) -> int:
         """Return the time up to which every press has been taken, or NEVER for a silent page."""
@@ -80,18 +84,17 @@ class BrowserButtons:
             self.holders |= {(seat, "roll"): set(), (seat, "tenzi"): set()}
 
     def move(self, page: object, key: Key, down: bool, at: int, now: int) -> None:
-        """Press or release a button for a page. A stamp that is out of range is pulled into it."""
+        """Press or release a button for a page."""
         holders, (seat, button) = self.holders[key], key
         was_down = bool(holders)
         (holders.add if down else holders.discard)(page)
         if bool(holders) != was_down:
-            at = min(max(at, now - OLDEST_PRESS), now + FURTHEST_AHEAD)
             self._queues[seat].press(at, button, down, now)
             self._wake()
 
     def read(self, now: int) -> Reading:
         """Give every press so far. No place waits for these pages, which are on this machine."""
-        presses = [press for queue in self._queues.values() for press in queue.take(NEVER)]
+        presses = [press for queue in self._queues.values() for press, _ in queue.take(NEVER)]
         return Reading(presses, (), now, NEVER)
 
     def close(self) -> None:

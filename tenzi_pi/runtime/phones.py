@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from tenzi_pi.game.buzzer import offered
 from tenzi_pi.game.hand import Hand
-from tenzi_pi.game.press import Press
 from tenzi_pi.game.rules import Level
 from tenzi_pi.inputs import Reading
-from tenzi_pi.inputs.browser import BrowserSeat
+from tenzi_pi.inputs.browser import BrowserSeat, Claim
 from tenzi_pi.party.seating import ConnectPhone, DisconnectPhones
 from tenzi_pi.runtime.daemon import Daemon
+from tenzi_pi.runtime.phone_timing import PhoneTiming
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.state import TOUCH_RESOLUTION
@@ -36,6 +37,7 @@ class PhoneScreen(NamedTuple):
     in_round: bool
     heard: int
     rethrows: bool  # whether ROLL throws dice that are in the air
+    notice: str  # of a press that did not count from its own time
     frames: list[TimedView]
 
 
@@ -48,6 +50,7 @@ class _Connection:
     show: Callable[[PhoneScreen | str], None]  # with words, it is the last call
     screen: PhoneScreen | None = None
     hand: Hand | None = None
+    has_offer: bool = False
     stale_at: int = 0
 
 
@@ -61,7 +64,8 @@ class Phones:
     def __init__(self, daemon: Daemon) -> None:
         self._daemon, self._table = daemon, daemon.table
         self._connections: dict[int, _Connection] = {}
-        self._last_presses: list[Press] = []
+        self._last_claims: list[Claim] = []
+        self._timing = PhoneTiming(daemon.table)
         self._phase: Phase | None = None
         self._beats_at = self._now = 0
         daemon.inputs.append(self)
@@ -102,13 +106,12 @@ class Phones:
             self._daemon.command(DisconnectPhones(frozenset([phone.seat])), now)
 
     def read(self, now: int) -> Reading:
-        presses, self._last_presses, self._now = self._last_presses, [], now
-        if not self.keeps_time:  # between rounds, a press counts from when it arrives
-            presses += [p for line in self._connections.values() for p in line.phone.take(now)]
-            return Reading([press._replace(at=now) for press in presses], (), now, NEVER)
-        if now >= self._beats_at:
-            presses += [p for line in self._connections.values() for p in line.phone.take(now)]
-        return Reading(presses, (), now, NEVER, self._reported)
+        claims, self._last_claims, self._now = self._last_claims, [], now
+        in_round = self.keeps_time
+        if now >= self._beats_at or not in_round:
+            claims += [one for line in self._connections.values() for one in line.phone.take(now)]
+        presses = self._timing.presses(claims, now)
+        return Reading(presses, (), now, NEVER, self._reported if in_round else None)
 
     def close(self) -> None:
         """Free every phone's seat. Each gets it back when it comes again."""
@@ -123,7 +126,7 @@ class Phones:
 
     def _hang_up(self, seat: int, why: str, now: int) -> None:
         line = self._connections.pop(seat)
-        self._last_presses += line.phone.let_go(now)
+        self._last_claims += line.phone.let_go(now)
         if why:
             line.show(why)
 
@@ -140,8 +143,10 @@ class Phones:
         hands = phase.round.hands if isinstance(phase, Playing) else {}
         for seat, line in self._connections.items():
             is_behind = line.screen is None or line.screen.heard != line.phone.heard
-            if is_new or is_behind or line.hand is not hands.get(seat) or now >= line.stale_at:
-                line.hand, line.stale_at = hands.get(seat), now + REFRESH
+            hand, has_offer = hands.get(seat), _has_offer(phase, seat, now)
+            has_changed = line.hand is not hand or line.has_offer != has_offer
+            if is_new or is_behind or has_changed or now >= line.stale_at:
+                line.hand, line.has_offer, line.stale_at = hand, has_offer, now + REFRESH
                 if (screen := self._screen(seat, line.phone, now)) != line.screen:
                     line.screen = screen
                     line.show(screen)
@@ -163,5 +168,13 @@ class Phones:
             phase.in_round,
             phone.heard,
             playing.get(seat, "easy") != "easy",
+            self._timing.notice(seat, now),
             self._daemon.presenter.display.foresee(seat, now),
         )
+
+
+def _has_offer(phase: Phase, seat: int, now: int) -> bool:
+    """Whether TENZI would win this seat any dice. A rival's throw can change that."""
+    if not (isinstance(phase, Playing) and (hand := phase.round.hands.get(seat))):
+        return False
+    return bool(offered(phase.round.plan, phase.round.hands, hand, now - phase.go))

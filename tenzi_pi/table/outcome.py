@@ -15,7 +15,7 @@ class Outcome:
     def __init__(self, round_: Round, players: Mapping[int, Who], was_heat: bool) -> None:
         self.round, self.players, self.was_heat = round_, players, was_heat
         self.champions: list[Who] = []  # if it ended a match or a tournament
-        self.won_at = NEVER
+        self.won_at = self.ended_at = NEVER
 
     def take_names(self, party: Party) -> None:
         """Bring the round's names up to date, after somebody may have been renamed."""

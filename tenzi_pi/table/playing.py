@@ -146,6 +146,7 @@ class Playing(Phase):
                 self.notice = Notice("won", at - self.go + NOTICE_TIME)
                 self.outcome.won_at = min(at, self._now)
         if round_.result:
+            self.outcome.ended_at = min(at, self._now)
             self._close()
         else:
             self._record(self._result("cut off"))  # as it would stand if the power went now

@@ -3,6 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
+from benchmarks.cheats import Backdater, EarlyCaller, Honest, Rethrower, time_of
 from benchmarks.hall import Hall, Page, play_along
 from benchmarks.phones import judged_time, wrong_winners
 from tenzi_pi.config.schema import standard_config
@@ -26,12 +27,12 @@ from tests.helpers import ONE_SHORT, THREES
 class Race:
     """Seat 1 is wired, and seat 9 a phone 150 ms away."""
 
-    def __init__(self, phones_dice=THREES):
+    def __init__(self, phones_dice=THREES, wired_dice=THREES, **rules):
         self.hall = hall = Hall(standard_config(1))
         self.page, self.told_at = Page(hall, 9, 150 * MS), []
         hall.box.daemon.listeners.append(self._hear)
         hall.wait(2 * SECOND)
-        self.go = hall.start(Rules(), [1, 9], {1: THREES, 9: phones_dice})
+        self.go = hall.start(Rules(**rules), [1, 9], {1: wired_dice, 9: phones_dice})
 
     def at(self, ms):
         return self.go + ms * MS
@@ -79,12 +80,77 @@ def test_a_place_waits_for_a_frozen_phone_only_if_it_could_have_called(dice, fro
     assert told_by_ms - 30 <= race.told_at[0] <= told_by_ms
 
 
-@pytest.mark.parametrize("lie_ms", [-1500, 400])
-def test_a_stamp_from_long_ago_or_from_the_future_is_refused(lie_ms):
+@pytest.mark.parametrize(("lie_ms", "counts_ms"), [(-1500, 2420), (400, 2650)])
+def test_a_stamp_cannot_go_behind_the_pages_own_report_or_into_the_future(lie_ms, counts_ms):
     race = Race()
     race.hall.later(race.at(2500), lambda: race.page.tap("tenzi", lie_ms * MS))
-    race.hall.tap(1, "tenzi", race.at(2600))
-    assert race.hall.finish().places == {1: 1}
+    race.hall.tap(1, "tenzi", race.at(2300))
+    assert race.hall.finish().times[9] == pytest.approx(counts_ms * MS, abs=51 * MS)
+
+
+def stalled_call(race, stall_ms):
+    """The phone calls at 2 s, and that takes `stall_ms` to arrive."""
+    leaves_at = race.at(2000 + stall_ms - 150)
+    race.hall.later(race.at(1990), lambda: setattr(race.page, "stalled_until", leaves_at))
+    race.page.tap_at("tenzi", race.at(2000))
+
+
+@pytest.mark.parametrize(("wired_ms", "places"), [(2500, {9: 1, 1: 2}), (2020, {1: 1, 9: 2})])
+def test_a_call_held_up_for_over_a_second_counts_from_when_it_can_and_says_so(wired_ms, places):
+    race = Race()
+    stalled_call(race, 1050)
+    race.hall.tap(1, "tenzi", race.at(wired_ms))
+    round_ = race.hall.finish()
+    assert (round_.places, round_.times[9]) == (places, 2050 * MS)
+    race.hall.wait(SECOND)
+    assert "counts 50 ms later" in race.page.screen.notice
+    race.hall.wait(9 * SECOND)
+    assert race.page.screen.notice == ""
+
+
+def test_a_call_held_up_past_the_end_of_the_round_says_so_and_starts_no_other():
+    race = Race(finish="first")
+    stalled_call(race, 4500)
+    race.hall.tap(1, "tenzi", race.at(2100))
+    race.hall.wait(7 * SECOND)
+    assert (race.hall.table.phase.in_round, race.told_at != []) == (False, True)
+    assert "until the round was over" in race.page.screen.notice
+
+
+def test_a_press_held_up_from_before_go_is_no_false_call():
+    race = Race()
+    race.page.reports = False
+    race.hall.later(race.at(1100), lambda: race.page.send("tenzi", race.at(-900)))
+    assert race.hall.finish().result.seat(9).false_calls == 0
+
+
+def test_a_new_connection_cannot_slip_a_press_in_before_a_throw_that_it_has_seen():
+    race = Race([1, 2, 3, 4, 5] * 4, level="pick")
+    race.hall.later(race.at(600), lambda: race.page.tap("roll"))
+    race.hall.later(race.at(950), race.page.reconnect)
+    race.hall.later(race.at(951), lambda: race.page.send("tenzi", race.at(550)))
+    race.hall.wait(1200 * MS)
+    presses = race.hall.table.phase.round.timeline.presses
+    assert [press.button for press in presses if press.down] == ["roll", "tenzi"]
+
+
+@pytest.mark.parametrize(("mode", "counts_ms"), [("stealzi", 1700), ("classic", 1300)])
+def test_a_roll_cannot_be_dated_before_a_landing_that_it_could_have_robbed(mode, counts_ms):
+    race = Race([1, 2, 3, 4, 5] * 4, wired_dice=[1, 2, 3, 4, 6] * 4, modes=(mode,))
+    race.page.reports = False
+    race.hall.tap(1, "roll", race.at(1200))
+    race.hall.later(race.at(1800), lambda: race.page.send("roll", race.at(1300)))
+    race.hall.wait(2100 * MS)
+    assert race.hall.table.phase.round.hands[9].lands_at == (counts_ms + 500) * MS
+
+
+@pytest.mark.parametrize("cheat", [Rethrower, Backdater, EarlyCaller])
+def test_a_changed_page_does_no_better_than_an_honest_one_with_instant_reactions(cheat):
+    assert time_of(cheat, 1) >= time_of(Honest, 1)
+
+
+def test_throwing_again_in_mid_air_paid_under_the_old_rule_by_which_old_rounds_replay():
+    assert time_of(Rethrower, 1, version=2) < time_of(Honest, 1, version=2)
 
 
 def test_a_backdated_call_cannot_take_a_place_that_has_been_given():
@@ -158,3 +224,14 @@ def test_phones_finish_every_mode_at_every_level_and_the_round_replays(mode):
     round_ = hall.finish()
     assert round_.places.keys() == {1, 9, 10, 11}
     assert replay_round(parse_round(write_round(round_.record()))).round.result == round_.result
+
+
+@pytest.mark.parametrize("rolls_ms", [1250, 1310])
+def test_a_phone_is_told_of_a_steal_within_a_beat_of_the_rivals_landing(rolls_ms):
+    race = Race([1, 2, 3, 4, 5] * 4, wired_dice=[2] * 7 + [1, 3, 4] + [5, 5, 1], modes=("stealzi",))
+    race.hall.later(race.at(1120), lambda: race.page.tap("roll"))
+    race.hall.tap(1, "roll", race.at(rolls_ms))
+    race.hall.wait((rolls_ms + 500 + 149) * MS)
+    assert not race.page.frame.view.sight.offered
+    race.hall.wait(26 * MS)
+    assert race.page.frame.view.sight.offered

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from tenzi_pi.inputs.browser import FURTHEST_AHEAD, OLDEST_PRESS, BrowserButtons
+from tenzi_pi.inputs.browser import OLDEST_PRESS, BrowserButtons
 from tenzi_pi.units import MS, SECOND, US
 from tenzi_pi.web.table.page import MESSAGES_A_SECOND, TablePage
 
@@ -47,7 +47,7 @@ def test_a_press_from_before_the_pages_clock_is_set_is_dated_by_its_arrival(page
     assert edges(buttons) == [(NOW, True)] * 2
 
 
-@pytest.mark.parametrize(("claimed", "offset"), [(MS, -OLDEST_PRESS), (9 * NOW, FURTHEST_AHEAD)])
+@pytest.mark.parametrize(("claimed", "offset"), [(MS, -OLDEST_PRESS), (9 * NOW, 0)])
 def test_a_wild_time_is_pulled_in(page, buttons, claimed, offset):
     page.hear(roll(claimed), NOW)
     assert edges(buttons) == [(NOW + offset, True)]
