@@ -1,8 +1,10 @@
 """The cards that invite phones."""
 
+from msgspec.structs import replace
+
 from tenzi_pi.table.state import Invitation
 from tenzi_pi.ui.view import Card
-from tenzi_pi.ui.words import say
+from tenzi_pi.ui.words import say, say_lines
 from tenzi_pi.units import NEVER, SECOND
 
 TURN = 8 * SECOND
@@ -19,8 +21,19 @@ def joining_card(invitation: Invitation, now: int) -> tuple[Card, int]:
     if not invitation.wifi:
         return invitation_card(invitation, say("invitation.phones"), invitation.code), NEVER
     turn, (name, password) = now // TURN, invitation.wifi
-    card = invitation_card(invitation, say("invitation.play"), invitation.code)
-    if turn % 2 == 0:
-        lines = (name, say("invitation.password"), password)
-        card = Card(title=say("invitation.wifi"), lines=lines, qr=invitation.wifi_qr)
-    return card, (turn + 1) * TURN
+    if turn % 2:
+        card = invitation_card(invitation, say("invitation.play"), invitation.code)
+        return with_data_hint(card, now)
+    lines = (name, say("invitation.password"), password)
+    return Card(title=say("invitation.wifi"), lines=lines, qr=invitation.wifi_qr), (turn + 1) * TURN
+
+
+def with_data_hint(card: Card, now: int) -> tuple[Card, int]:
+    """A card for the box's own Wi-Fi, and when it changes. Its address takes turns with a hint.
+
+    That network has no internet, so Android looks for the page over mobile data.
+    """
+    half = now // (TURN // 2)
+    if half % 2:
+        card = replace(card, lines=say_lines("invitation.mobile_data"))
+    return card, (half + 1) * (TURN // 2)

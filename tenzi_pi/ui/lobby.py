@@ -9,7 +9,7 @@ from tenzi_pi.table.lobby import Lobby, PoweringOff
 from tenzi_pi.table.menu_entries import free_people
 from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.ui.display import PhaseDisplay
-from tenzi_pi.ui.invitation import joining_card
+from tenzi_pi.ui.invitation import joining_card, with_data_hint
 from tenzi_pi.ui.menu import menu_card
 from tenzi_pi.ui.outcome import LitCard, champion_card, result_card, round_snapshot, standings_card
 from tenzi_pi.ui.scores import heat_title, match_score
@@ -26,9 +26,12 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
 
     def look(self, seat: int, now: int) -> Look:
         lobby, state, joined = self.phase, self.state, seat in self.party.joined
-        if lobby.menu and lobby.menu.seat == seat:
-            return Look(menu_card(lobby.menu, state), joined)
         led, until = joined, NEVER
+        if lobby.menu and lobby.menu.seat == seat:
+            card = menu_card(lobby.menu, state)
+            if card.qr and state.invitation and state.invitation.wifi:
+                card, until = with_data_hint(card, now)
+            return Look(card, led, until)
         if lobby.outcome and seat in lobby.on_result:
             card, led, until = self._result(lobby.outcome, seat, now)
         elif self.party.heat:

@@ -131,6 +131,21 @@ def test_a_real_decoder_reads_the_wifi_and_the_address_from_the_glass(address):
     assert read == {"WIFI:T:WPA;S:tenzi-482;P:wqzkmhbtxe;;", f"HTTP://{address}/BCDFG"}
 
 
+@pytest.mark.parametrize("wifi", [("tenzi-482", "wqzkmhbtxe"), None])
+def test_on_the_boxs_own_wifi_the_address_takes_turns_with_a_word_on_mobile_data(wifi):
+    table, said = VirtualTable(), set()
+    invite(table, Invitation("10.42.0.1:8710", "BCDFG", "BCDFGHJK", wifi))
+    table.seat(2).roll(hold=1.1)
+    choose(table.seat(2), "Phones", "On")
+    choose(table.seat(2), "Guests")
+    for _ in range(4):
+        table.wait(4)
+        said |= {(seat, "BCDFG" in table.seat(seat).text) for seat in (1, 2)}
+        said |= {seat for seat in (1, 2) if "Turn mobile\ndata off" in table.seat(seat).text}
+    assert said >= {(1, True), (2, True)}
+    assert said & {1, 2} == ({1, 2} if wifi else set())
+
+
 def test_simulate_plays_a_whole_tournament_as_the_people_of_a_file(tenzi_pi, tmp_path):
     (people := tmp_path / "class.csv").write_text("Name;Age\n" + ";7\n".join(CLASS[:9]))
     status, lines, _ = tenzi_pi("simulate", "--people", people, "--seats", 4, "--json")

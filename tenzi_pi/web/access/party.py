@@ -79,12 +79,14 @@ class PartyAccess:
             except InputError as error:
                 raise web.HTTPForbidden(text=str(error)) from None
         url = invitation.url(invitation.code)
-        steps = [(say("invitation.scan"), url.removeprefix("http://"), url)]
+        steps, address = [], url.removeprefix("http://")
         if invitation.wifi:
             words = say(
                 "invitation.wifi_words", name=invitation.wifi[0], password=invitation.wifi[1]
             )
-            steps.insert(0, (say("invitation.wifi_first"), words, invitation.wifi_qr))
+            steps.append((say("invitation.wifi_first"), words, invitation.wifi_qr))
+            address = say("invitation.address_and_data", address=address)
+        steps.append((say("invitation.scan"), address, url))
         return web.json_response([{"title": t, "words": w, "qr": marks(q)} for t, w, q in steps])
 
     def _whereabouts(self) -> tuple[str, tuple[str, str] | None]:
