@@ -69,6 +69,11 @@ class Debouncer:
             self._settled = len(bursts)
         return faulty
 
+    def has_rattled(self, now: int) -> bool:
+        """Say whether the line has lately gone on for longer than a sound switch bounces."""
+        lately = (burst for burst in self._bursts if now - burst.last < NOISY_WITHIN)
+        return any(burst.length > LONGEST_BOUNCE for burst in lately)
+
     def _meaning(self, index: int) -> Press | None:
         burst, seat, button = self._bursts[index], self.seat, self.button
         at, length = burst.first, burst.length

@@ -66,6 +66,17 @@ def test_a_button_held_at_start_up_is_no_press_until_it_is_pressed_again(mocker,
     assert [press.at for press in presses if press.down] == [90 * MS]
 
 
+@pytest.mark.parametrize(("roll_edges", "before"), [(2, 3 * MS), (50, 0)])
+def test_overwritten_edges_count_for_a_call_unless_the_seats_roll_chatters(roll_edges, before):
+    factory = mock_factory()
+    buttons = Buttons(read_config({"seat": [{}]}), factory, lambda: 0, lambda: None)
+    for n in range(roll_edges):
+        factory.pin(17).edge((100 - roll_edges + n) * MS, n % 2 == 0)
+    factory.pin(27).overwritten = 2
+    factory.pin(27).edge(100 * MS, True)
+    assert [press.before for press in buttons.read(200 * MS).presses] == [before]
+
+
 def test_a_chattering_button_spoils_only_its_own_seat(tenzi_table):
     red, blue = tenzi_table.start(dice={1: THREES, 2: FIVES})
     for n in range(3000):
