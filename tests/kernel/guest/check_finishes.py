@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from benchmarks.races.presser import interrupt_threads, keep_in_step
+from benchmarks.races.presser import Presser, Race, interrupt_threads, keep_in_step
 from tenzi_pi.units import US
 from tests.kernel.guest.box import QUICK, Box, command
 from tests.kernel.guest.devices import GPIO, is_high, set_button, tap, wait_for
@@ -58,25 +58,20 @@ def test_a_daemon_frozen_across_the_finish_judges_the_same(matched, order):
 
 def test_a_first_edge_whose_stamp_the_kernel_overwrites_does_not_lose(matched):
     first, second = (seat.tenzi for seat in matched.seats.values())
-    threads = interrupt_threads()
-    edges = [(0, first, True), (0, second, True), (400 * US, first, False), (0, first, True)]
-    edges += edges[2:] * 3  # so that it holds on a slow machine too
+    presser, threads = Presser([first, second]), interrupt_threads()
+    bounce = [((100 + 50 * step) * US, first, step % 2 == 1) for step in range(20)]
     try:
         # The threads that queue edges cannot run until the presser has finished.
         keep_in_step(threads, True)
         os.sched_setscheduler(0, os.SCHED_FIFO, os.sched_param(99))
-        for offset, pin, down in edges:
-            until = time.monotonic_ns() + offset
-            while time.monotonic_ns() < until:
-                pass
-            set_button(pin, down)
+        record = presser.press(Race(first, second, [(0, first, True), (0, second, True), *bounce]))
     finally:
         os.sched_setscheduler(0, os.SCHED_OTHER, os.sched_param(0))
         keep_in_step(threads, False)
     tap(first, second)
     red, blue = matched.result()["seats"]
     assert red["time_ns"] > blue["time_ns"] + 100 * US
-    assert (red["place"], blue["place"]) == (1, 1)
+    assert (red["place"], blue["place"]) == (1, 1), (record, red, blue)
 
 
 def test_a_chattering_line_holds_up_no_verdict(matched):
