@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from difflib import get_close_matches
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -53,6 +52,8 @@ def wrong(key: str, value: Any, fix: str) -> InputError:
 
 
 def nearest(word: str, known: Iterable[str]) -> str:
+    from difflib import get_close_matches  # only a mistake needs it
+
     known = list(known)
     close = get_close_matches(word[:40].casefold(), known, n=1)
     return f'did you mean "{close[0]}"?' if close else f"use one of {', '.join(known)}"
