@@ -6,11 +6,15 @@ import tracemalloc
 
 import pytest
 
+from tenzi_pi.outputs.panels.pieces import BODY, mask
 from tenzi_pi.outputs.panels.wire import NO_ANSWER
 from tenzi_pi.testing import VirtualTable
+from tenzi_pi.ui.screens.render import render
 from tests.driving import box_of
 from tests.helpers import FIVES, ONE_SHORT, THREES, shows_its_view
 from tests.i2c_drivers import each_driver
+
+DICE = mask(BODY)
 
 
 def record_dice_writes(table):
@@ -70,6 +74,28 @@ def test_a_finishing_landing_overtakes_an_ordinary_one(tenzi_table):
     tenzi_table.run_until(1.6)
     seats = [seat for _, seat, _ in writes]
     assert (seats[0], seats[1], seats[-1]) == (1, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("rules", "button"),
+    [({"challenge": "Three times"}, "roll"), ({"level": "sharp"}, "tenzi")],
+    ids=["the next stage", "a change of number"],
+)
+def test_every_seat_has_landed_before_a_quick_player_changes_their_kept_dice(rules, button):
+    table = VirtualTable()
+    players = table.start(
+        dice=dict.fromkeys(range(1, 5), [1, 1, 1, 2, 3, 4, 5, 6, 5, 4] * 2), **rules
+    )
+    getattr(players[0], button)(at=0.505)
+    table.run_until(0.501)
+    landed, shown = [render(player._view) & DICE for player in players], []
+    kept = players[0]._view.sight.kept
+    box_of(table).wires[1].on_write = lambda *_: shown.append(
+        [player.panel._frame() & DICE for player in players]
+    )
+    table.run_until(0.6)
+    assert players[0]._view.sight.kept != kept
+    assert landed in shown
 
 
 def test_seats_take_turns_at_going_first(tenzi_table):

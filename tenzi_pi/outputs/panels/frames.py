@@ -62,8 +62,10 @@ def frame_for(old: View | None, new: View, now: int) -> PanelFrame:
     ack = (old.rolls, old.false_calls) != (new.rolls, new.false_calls)
     if after.complete and not before.complete:
         urgency = Urgency.FINISH
-    elif after.kept != before.kept or (not after.tumbling and after != before):
+    elif before.tumbling and not after.tumbling:
         urgency = Urgency.LANDING
+    elif after.kept != before.kept or (not after.tumbling and after != before):
+        urgency = Urgency.SORTING
         ack |= not before.tumbling and after.kept != before.kept
     elif new.spin == SETTLING or (old.alert, old.tag, old.hint) != (new.alert, new.tag, new.hint):
         urgency = Urgency.SCREEN

@@ -26,8 +26,9 @@ class Urgency(IntEnum):
     FINISH = 0  # the landing that completes a hand
     ACK = 1  # one small piece that shows a press was felt
     LANDING = 2
-    SCREEN = 3
-    SPARE = 4  # animation, overtaken by the next frame if the wire is busy
+    SORTING = 3  # dice that are kept, offered or lost between landings
+    SCREEN = 4
+    SPARE = 5  # animation, overtaken by the next frame if the wire is busy
 
 
 class PanelFrame(NamedTuple):
@@ -36,6 +37,13 @@ class PanelFrame(NamedTuple):
     due: int
     ack: bool = False
     row_pages: int = 3  # the height of a row of dice, so that pieces do not split them
+
+    def overtaking(self, old: "PanelFrame | None") -> "PanelFrame":
+        """Return this frame with the claims of an older one that will now never be sent."""
+        if old is None:
+            return self
+        pressing = min(self, old, key=lambda frame: frame.urgency)
+        return self._replace(urgency=pressing.urgency, due=pressing.due, ack=self.ack or old.ack)
 
 
 class Panel:
@@ -65,7 +73,7 @@ class Panel:
         if self.waiting and frame.urgency > self.urgency:
             # Finish the more urgent picture first, or a quick player would never see a landing
             # whole. Only the header, which shows the press, moves on.
-            self._deferred = frame._replace(ack=False)
+            self._deferred = frame.overtaking(self._deferred)._replace(ack=False)
             pixels = pixels & mask(HEADER) | self._wanted & mask(BODY)
         else:
             if not self.waiting or frame.urgency < self.urgency or frame.urgency is Urgency.SPARE:

@@ -37,12 +37,7 @@ class Scheduler:
     ) -> None:
         with self._lock:
             for seat in frames.keys() & self.panels.keys():
-                new = frames[seat]
-                old = self._mail.get(seat, new)
-                pressing = min(new, old, key=lambda frame: frame.urgency)
-                self._mail[seat] = new._replace(
-                    urgency=pressing.urgency, due=pressing.due, ack=new.ack or old.ack
-                )
+                self._mail[seat] = frames[seat].overtaking(self._mail.get(seat))
             self._brightness, self._in_round = brightness, in_round
         self.posted.set()
 
