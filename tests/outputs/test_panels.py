@@ -65,6 +65,17 @@ def test_only_what_changed_is_sent(tenzi_table):
     assert shows_its_view(tenzi_table, 1)
 
 
+def test_a_row_of_dice_names_its_pages_once(tenzi_table):
+    tenzi_table.start(dice={1: [5] * 10}, challenge="Three times")
+    tenzi_table.run_until(0.499)
+    writes = []
+    box_of(tenzi_table).wires[1].on_write = lambda _, data: writes.append(data)
+    tenzi_table.run_until(0.6)
+    row = [7, 27, *[4, 27] * 4]  # each die's window and its pips, after a control byte
+    assert [len(data) for data in writes[:20]] == row * 2
+    assert shows_its_view(tenzi_table, 1)
+
+
 def test_a_finishing_landing_overtakes_an_ordinary_one(tenzi_table):
     red, blue = tenzi_table.start(dice={1: [1, 2, 3, 4, 5, 6] * 4, 2: [*ONE_SHORT, 3]})
     red.roll(at=1)

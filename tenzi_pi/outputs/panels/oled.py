@@ -44,11 +44,15 @@ def light(panel: PanelConfig, brightness: Brightness) -> bytes:
     return COMMANDS + bytes([_CONTRAST, bright if brightness == "bright" else _DIM, _ON])
 
 
-def paint(panel: PanelConfig, piece: Piece, frame: bytes) -> list[bytes]:
+def paint(panel: PanelConfig, piece: Piece, frame: bytes, last: Piece | None = None) -> list[bytes]:
+    """Return the transfers that paint a piece. `last` is the one that the panel was just sent."""
     left, right, top, bottom = piece
     pages = {page: frame[8 * left + page : 8 * right : 8] for page in range(top, bottom)}
     if panel.controller != "sh1106":
-        window = bytes([0x21, left, right - 1, 0x22, top, bottom - 1])
+        window = bytes([0x21, left, right - 1])
+        # A window that has been filled wraps round to its first page, ready for the next die.
+        if not last or (last.top_page, last.bottom_page) != (top, bottom):
+            window += bytes([0x22, top, bottom - 1])
         return [COMMANDS + window, DATA + b"".join(pages.values())]
     high, low = divmod(left + _SH1106_MARGIN, 16)
     return [

@@ -60,6 +60,7 @@ class Panel:
         self._wanted = self._shown = self._unknown = 0
         self._bytes = bytes(FRAME_BYTES)
         self._deferred: PanelFrame | None = None
+        self._last: oled.Piece | None = None
         self._row_pages = 3
         self._reports_status = False
         self._needs_start_up = True
@@ -115,7 +116,8 @@ class Panel:
 
     def send_piece(self, from_header: bool) -> None:
         piece = (self.header if from_header else self.body).pop(0)
-        self._wire.write(self._config, *oled.paint(self._config, piece, self._bytes))
+        self._wire.write(self._config, *oled.paint(self._config, piece, self._bytes, self._last))
+        self._last = piece
         area = mask(piece)
         self._shown ^= (self._shown ^ self._wanted) & area
         if self._unknown:
@@ -151,4 +153,5 @@ class Panel:
         as_bytes, cut = changed.to_bytes(FRAME_BYTES, "little"), self._wire.cut
         self.body, self.header = cut(as_bytes, BODY, self._row_pages), cut(as_bytes, HEADER, 2)
         self.ack &= bool(changed)
+        self._last = None  # each picture is addressed afresh, so a glitch cannot outlast it
         self._catch_up()
