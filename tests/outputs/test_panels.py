@@ -65,6 +65,17 @@ def test_only_what_changed_is_sent(tenzi_table):
     assert shows_its_view(tenzi_table, 1)
 
 
+def test_a_landing_that_keeps_nothing_leaves_the_header_alone(tenzi_table):
+    (red,) = tenzi_table.start(dice={1: [*ONE_SHORT, 2]})
+    red.roll(at=1)
+    headers = []
+    for at in (1.1, 1.499, 1.6):
+        tenzi_table.run_until(at)
+        headers.append(red.panel._frame() & ~DICE)
+    spinning, settling, landed = headers
+    assert spinning != settling == landed
+
+
 def test_a_row_of_dice_names_its_pages_once(tenzi_table):
     tenzi_table.start(dice={1: [5] * 10}, challenge="Three times")
     tenzi_table.run_until(0.499)

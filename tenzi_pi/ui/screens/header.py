@@ -10,7 +10,7 @@ from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import WIDTH, at, block, width
 from tenzi_pi.ui.screens.dice import die_sprite
 from tenzi_pi.ui.screens.text import BODY, BOLD, SMALL, fit, write
-from tenzi_pi.ui.view import Play
+from tenzi_pi.ui.view import SETTLING, Play
 
 _ICON = 14
 _MARK = 7  # the room for the mark that shows a ROLL was felt
@@ -19,7 +19,8 @@ _Cell = tuple[int, int]  # a sprite, and the room that it keeps however its coun
 
 
 def draw_header(view: Play) -> int:
-    mark = view.rolls % 2 if view.sight.tumbling else None
+    # The mark goes as the dice settle, so that their landing need not rub it out.
+    mark = view.rolls % 2 if view.sight.tumbling and view.spin != SETTLING else None
     if view.alert:
         return _alert(view.alert, view.corner or view.progress, mark)
     if view.needs and (
