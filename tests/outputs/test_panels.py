@@ -120,10 +120,13 @@ def test_every_seat_has_landed_before_a_quick_player_changes_their_kept_dice(rul
     assert landed in shown
 
 
-def test_seats_take_turns_at_going_first(tenzi_table):
+@pytest.mark.parametrize("last_die", [3, 2], ids=["finishing", "not finishing"])
+def test_seats_take_turns_at_going_first(tenzi_table, last_die):
     firsts = []
     for _ in range(4):
-        for player in tenzi_table.start(dice={seat: [*ONE_SHORT, 3] for seat in range(1, 5)}):
+        for player in tenzi_table.start(
+            dice={seat: [*ONE_SHORT, last_die] for seat in range(1, 5)}
+        ):
             player.roll(at=1)
         tenzi_table.run_until(1.499)
         writes = record_dice_writes(tenzi_table)

@@ -69,9 +69,11 @@ class Scheduler:
         for urgency in {frame.urgency for frame in mail.values()}:
             # Seats whose frames are equally urgent take turns at going first.
             seats = sorted(seat for seat, frame in mail.items() if frame.urgency is urgency)
+            # Each lap starts one seat later, so turns do not keep step with a round's landings.
+            shift = sum(divmod(self._turns[urgency], len(seats)))
             self._turns[urgency] += len(seats) > 1
             for index, seat in enumerate(seats):
-                self.panels[seat].turn = (index + self._turns[urgency]) % len(seats)
+                self.panels[seat].turn = (index + shift) % len(seats)
                 self.panels[seat].want(mail[seat])
 
     def _checks_at(self, panel: Panel) -> int:
