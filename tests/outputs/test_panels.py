@@ -120,6 +120,18 @@ def test_every_seat_has_landed_before_a_quick_player_changes_their_kept_dice(rul
     assert landed in shown
 
 
+def test_a_press_is_shown_during_a_landing_though_its_panel_is_due_a_check(tenzi_table):
+    red, blue = tenzi_table.start(dice={1: [1, 2, 3, 4, 5, 6] * 4, 2: [*ONE_SHORT, 2]})
+    red.roll(at=1)
+    blue.roll(at=1.497)
+    tenzi_table.run_until(1.501)
+    box_of(tenzi_table).schedulers[0].panels[2].checks_at = 0
+    writes = record_dice_writes(tenzi_table)
+    tenzi_table.run_until(1.53)
+    seats = [seat for _, seat, _ in writes]
+    assert 1 in seats[seats.index(2) :]
+
+
 @pytest.mark.parametrize("last_die", [3, 2], ids=["finishing", "not finishing"])
 def test_seats_take_turns_at_going_first(tenzi_table, last_die):
     firsts = []

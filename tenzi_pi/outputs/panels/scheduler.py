@@ -86,14 +86,14 @@ class Scheduler:
         if panel.present and panel.painted and panel.lit != self._brightness:
             return (Urgency.LANDING, 0), panel, partial(panel.light, self._brightness)
         waiting = panel.waiting
+        if waiting and panel.ack and panel.painted and panel.urgency > Urgency.ACK:
+            return (Urgency.ACK, panel.due), panel, partial(panel.send_piece, bool(panel.header))
         if self._checks_at(panel) <= now and (not waiting or panel.urgency >= Urgency.SCREEN):
             return (Urgency.SCREEN, 0), panel, partial(panel.check, now)
         if not waiting:
             return None
         # A panel that is being brought back must not slow the others.
         urgency = panel.urgency if panel.painted else Urgency.SCREEN
-        if panel.ack and panel.painted and urgency > Urgency.ACK:
-            return (Urgency.ACK, panel.due), panel, partial(panel.send_piece, bool(panel.header))
         # Of frames due together the longest goes first, so that they all end together.
         rank = (urgency, panel.due, not panel.body, -len(waiting), panel.turn)
         return rank, panel, partial(panel.send_piece, not panel.body)
