@@ -3,8 +3,9 @@
 import { $, draw, make } from "./common.js";
 
 const POLL_MS = 2000;
+const PATIENCE_MS = 8000;
 const LEVELS = { "": "Table's level", easy: "Easy", pick: "Pick", sharp: "Sharp" };
-let code = location.pathname.split("/").at(-1);
+let code = location.pathname.split("/").pop();
 let state;
 let asked = 0; // so that an answer that has been overtaken is dropped
 let locked = false;
@@ -17,15 +18,17 @@ function tell(text) {
 /** Gives whether the box did it. */
 async function ask(path, body) {
   const mine = ++asked;
+  const patience = new AbortController();
+  setTimeout(() => patience.abort(), PATIENCE_MS);
   try {
-    const options = { method: body === undefined ? "GET" : "POST", body, signal: AbortSignal.timeout(8000) };
+    const options = { method: body === undefined ? "GET" : "POST", body, signal: patience.signal };
     const response = await fetch(`${code}/${path}`, options);
     const answer = await (response.ok ? response.json() : response.text());
     $("#offline").hidden = true;
     if (response.ok && (mine === asked || answer.code !== code)) state = answer;
     if (body !== undefined || !response.ok) tell(response.ok ? answer.notes.join("\n") : answer);
     // Asking on with a wrong code would use up this phone's guesses.
-    locked = response.status === 403 && code === response.url.split("/").at(-2);
+    locked = response.status === 403 && response.url.endsWith(`/${code}/${path}`);
     show();
     return response.ok;
   } catch {
@@ -42,8 +45,8 @@ function button(text, onclick, className = "pill") {
 
 function select(title, options, now, choose) {
   const element = make("select", "", ...options.map(([value, text]) => new Option(text, value)));
+  element.setAttribute("aria-label", title);
   return Object.assign(element, {
-    ariaLabel: title,
     value: now,
     onchange: async () => (await choose(element.value)) || (element.value = now),
   });
@@ -104,7 +107,7 @@ function showTournament() {
     make("span", "", state.waiting),
   ]);
   draw($("#heats"), heats, () =>
-    heats.toReversed().map(({ round, title, places, warning }) => {
+    [...heats].reverse().map(({ round, title, places, warning }) => {
       const again = () => confirm(warning) && send("Strike", { round });
       return make("li", "", make("span", "", title, make("br"), make("small", "", places)), button("Play again", again));
     }),

@@ -1,5 +1,7 @@
 // Chooses what a phone shows. It touches no page, and its times are the box's, in milliseconds.
 
+import { current } from "./common.js";
+
 /** A screen's frames. The box sends them ahead, each with the time that it starts. */
 export class Frames {
   #screen = { frames: [], heard: 0 };
@@ -13,7 +15,7 @@ export class Frames {
   /** Gives the frame to show. A throw starts at once, even before the box has heard of it. */
   at(now) {
     const { frames, heard, rethrows } = this.#screen;
-    const frame = frames.findLast(({ at }) => at <= now) ?? frames[0];
+    const frame = current(frames, now) ?? frames[0];
     if (!frame?.hand || heard >= this.#thrown) return frame;
     const faces = frame.hand.faces.map((face, die) => (frame.hand.kept.includes(die) ? face : 0));
     const hand = { ...frame.hand, faces, tumbling: true, alert: "", offered: [], toppled: [] };

@@ -1,12 +1,12 @@
 // Draws a guest's seat from what the box sends. It knows no rule of the game.
 
 import { watchButtons } from "./buttons.js";
-import { $, draw, make, tinted, who } from "./common.js";
+import { $, draw, make, measured, tinted, who } from "./common.js";
 import { die } from "./dice.js";
 import { Link } from "./link.js";
 import { sound } from "./piezo.js";
 
-const code = location.pathname.split("/").at(-1).toUpperCase();
+const code = location.pathname.split("/").pop().toUpperCase();
 const TOKEN = `tenzi ${code}`;
 let link, timer, shown;
 
@@ -23,7 +23,7 @@ function showHand({ faces, kept, gone, offered, toppled, picture, numerals }) {
   const tray = $("#dice");
   draw(tray, faces.length, () => faces.map(() => make("span")));
   tray.classList.toggle("many", faces.length > 10);
-  tray.ariaLabel = `${kept.length} of ${faces.length} dice kept`;
+  tray.setAttribute("aria-label", `${kept.length} of ${faces.length} dice kept`);
   faces.forEach((face, at) => {
     const marks = Object.entries({ gone, offered, toppled }).filter(([, dice]) => dice.includes(at));
     const wanted = kept.includes(at) ? "" : (picture[at] ?? "");
@@ -90,6 +90,7 @@ function join(hello) {
   });
 }
 
+measured($("#dice"));
 watchButtons((button, down, at) => {
   link.press(button.id, down, at);
   show();

@@ -1,14 +1,14 @@
 // Draws every seat's dice in a lane of its own, for a live round and a replay alike.
 
-import { $, draw, make, player, styled, tinted } from "./common.js";
+import { $, draw, make, measured, player, styled, tinted } from "./common.js";
 import { die } from "./dice.js";
 
 export const placing = (lane) =>
   make("span", "placing", make("b", "", lane.ordinal), make("small", "", lane.time));
 
 function row(lane) {
-  const tray = make("div", "tray", ...lane.faces.map(() => make("span")));
-  tray.role = "img";
+  const tray = measured(make("div", "tray", ...lane.faces.map(() => make("span"))));
+  tray.setAttribute("role", "img");
   styled(tray, { dice: lane.faces.length });
   return tinted(make("div", "lane", player(lane), tray, make("div", "score")), lane);
 }
@@ -34,7 +34,7 @@ export function showRace(element, lanes, numerals) {
       const shown = [faces[at], slot < kept.length, numerals];
       draw(tray.children[slot], shown, () => [die(...shown)]);
     });
-    tray.ariaLabel = `${kept.length} of ${faces.length} dice kept`;
+    tray.setAttribute("aria-label", `${kept.length} of ${faces.length} dice kept`);
     line.classList.toggle("winner", lane.gold ?? lane.place === 1);
     const slips = lane.false ? `${lane.false} false` : "";
     draw($(".score", line), [lane.place, lane.time, kept.length, slips], () => [

@@ -1,6 +1,6 @@
 // Draws the live race, or between rounds the last photo finish. `#12` shows round 12.
 
-import { $, celebrate, draw, make, who } from "./common.js";
+import { $, celebrate, current, draw, make, who } from "./common.js";
 import { showInvitation } from "./invitation.js";
 import { forget, list, loadOlder, loadReplay, refresh, replay, watchHistory } from "./past.js";
 import { photoFinish } from "./photo.js";
@@ -23,7 +23,7 @@ function roundOnShow() {
 function lanesAt(at) {
   return replay.lanes.map((lane) => ({
     ...lane,
-    ...lane.steps.findLast((step) => step.at <= at),
+    ...current(lane.steps, at),
     place: lane.call !== null && lane.call <= at ? lane.place : null,
   }));
 }
@@ -110,7 +110,7 @@ function showSide() {
     ...(list.rounds.length ? list.rounds.map(pastRound) : none("None yet.")),
   ]);
   for (const link of $("#rounds").querySelectorAll("a")) {
-    link.ariaCurrent = link.hash === location.hash;
+    link.setAttribute("aria-current", link.hash === location.hash);
   }
   $("#older").hidden = !list.more;
   $("#to-live").hidden = !chosen();

@@ -16,6 +16,21 @@ export function styled(element, variables) {
   return element;
 }
 
+const sizes = new ResizeObserver((entries) => {
+  for (const { target, contentRect } of entries) {
+    styled(target, { width: `${contentRect.width}px`, height: `${contentRect.height}px` });
+  }
+});
+
+/** Keeps an element's size in its `--width` and `--height`, since iOS 15 has no container units. */
+export function measured(element) {
+  sizes.observe(element);
+  return element;
+}
+
+/** Gives the last of some things that has begun by `now`. They are in order of their `at`. */
+export const current = (things, now) => things.filter(({ at }) => at <= now).pop();
+
 const DARKEST = 70; // below this, a colour is lost in the page's background
 
 /** Colours an element for a seat, with an ink that can be read on that colour. */
