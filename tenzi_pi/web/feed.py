@@ -6,7 +6,9 @@ from contextlib import suppress
 from typing import Any
 
 import msgspec
-from aiohttp import WSCloseCode, WSMsgType, web
+from aiohttp import web
+
+from tenzi_pi.web.carriers import Carrier, Carriers
 
 MAX_FOLLOWERS = 64
 MAX_MESSAGE_BYTES = 256
@@ -15,12 +17,13 @@ REPEAT_S = 5.0  # a page cannot see pings, so this is how it knows that the box 
 
 
 class Feed:
-    """A WebSocket route that sends the newest state. A slow browser skips some, and queues none."""
+    """A route that sends the newest state. A slow browser skips some, and queues none."""
 
     def __init__(self, describe: Callable[[], Any], period_s: float) -> None:
         self.followers: dict[asyncio.Transport, asyncio.Event] = {}
+        self.carriers = Carriers(MAX_MESSAGE_BYTES)
         self._describe, self._period_s = describe, period_s
-        self._message = ""
+        self._message = b""
         self._loop: Any = None
         self._changed = self._ticking = False
 
@@ -36,41 +39,35 @@ class Feed:
         self, request: web.Request, hear: Callable[[str], str | None] = lambda _: None
     ) -> web.StreamResponse:
         """Keep a browser up to date until it leaves. `hear` answers it, or refuses with None."""
-        socket = web.WebSocketResponse(
-            compress=False, heartbeat=HEARTBEAT_S, max_msg_size=MAX_MESSAGE_BYTES, timeout=1
-        )
         transport = request.transport
         if transport is None or len(self.followers) >= MAX_FOLLOWERS:
             raise web.HTTPServiceUnavailable(text=f"{MAX_FOLLOWERS} browsers are watching already.")
-        await socket.prepare(request)
-        if self._loop is not asyncio.get_running_loop():  # the server may have been replaced
-            self._loop, self._ticking = asyncio.get_running_loop(), False
-        behind = self.followers[transport] = asyncio.Event()
-        self._publish()
-        behind.set()
-        sender = asyncio.create_task(self._send(socket, behind))
-        try:
-            async for message in socket:
-                answer = hear(message.data) if message.type is WSMsgType.TEXT else None
-                if answer is None:
-                    await socket.close(code=WSCloseCode.POLICY_VIOLATION, drain=False)
-                elif answer:
-                    with suppress(ConnectionError):
-                        await socket.send_str(answer)
-        finally:
-            del self.followers[transport]
-            sender.cancel()
-            transport.abort()  # closing politely would wait for ever on a stalled browser
-        return socket
+        async with self.carriers.open(request, heartbeat_s=HEARTBEAT_S) as carrier:
+            if self._loop is not asyncio.get_running_loop():  # the server may have been replaced
+                self._loop, self._ticking = asyncio.get_running_loop(), False
+            behind = self.followers[transport] = asyncio.Event()
+            self._publish()
+            behind.set()
+            sender = asyncio.create_task(self._send(carrier, behind))
+            try:
+                with suppress(ConnectionError):
+                    while (answer := hear(await carrier.receive())) is not None:
+                        if answer:
+                            await carrier.send(answer.encode())
+                    await carrier.refuse()
+            finally:
+                del self.followers[transport]
+                sender.cancel()
+        return carrier.response
 
-    async def _send(self, socket: web.WebSocketResponse, behind: asyncio.Event) -> None:
+    async def _send(self, carrier: Carrier, behind: asyncio.Event) -> None:
         with suppress(ConnectionError):
             while True:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(REPEAT_S):
                         await behind.wait()
                 behind.clear()
-                await socket.send_str(self._message)
+                await carrier.send(self._message)
 
     def _tick_later(self) -> None:
         self._loop.call_later(self._period_s, self._tick)
@@ -86,7 +83,7 @@ class Feed:
 
     def _publish(self) -> None:
         self._changed = False
-        message = msgspec.json.encode(self._describe()).decode()
+        message = msgspec.json.encode(self._describe())
         if message != self._message:
             self._message = message
             for behind in self.followers.values():

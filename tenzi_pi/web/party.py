@@ -20,6 +20,7 @@ def fit_party(server: Server, box: LiveBox) -> None:
     server.tasks.append(access.follow_the_network)
     server.routes += [
         web.get("/phone", guests.serve),
+        web.post("/phone", guests.carriers.take_post),
         web.get("/invitation", access.serve_invitation),
         *host.HostRoutes(access).routes(),
     ]

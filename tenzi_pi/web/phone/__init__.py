@@ -1,1 +1,1 @@
-"""The page that makes a guest's phone a seat, and its socket."""
+"""The page that makes a guest's phone a seat, and its connection."""

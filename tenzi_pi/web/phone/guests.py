@@ -1,4 +1,4 @@
-"""A guest's socket: it gets a seat by the party's code, and can press that seat's buttons alone."""
+"""A guest's session: it gets a seat by the party's code, and can press only that seat's buttons."""
 
 import asyncio
 from contextlib import suppress
@@ -6,7 +6,7 @@ from time import monotonic_ns
 from typing import Annotated, Literal
 
 import msgspec
-from aiohttp import WSCloseCode, WSMsgType, web
+from aiohttp import web
 
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import Level
@@ -18,6 +18,7 @@ from tenzi_pi.ui.words import say
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.web.access.limits import RateLimit, limit_by_address
 from tenzi_pi.web.access.party import PartyAccess
+from tenzi_pi.web.carriers import Carrier, Carriers
 from tenzi_pi.web.phone.screen import describe
 from tenzi_pi.web.scoreboard.state import Json
 
@@ -49,6 +50,7 @@ class Guests:
 
     def __init__(self, access: PartyAccess) -> None:
         self.followers: set[asyncio.Transport] = set()
+        self.carriers = Carriers(MAX_MESSAGE_BYTES)
         self.phones = Phones(access.box.daemon)
         self._access = access
         self._arrivals = limit_by_address(100, SECOND // 2)
@@ -57,21 +59,24 @@ class Guests:
         transport = request.transport
         if transport is None or not self._arrivals(request.remote or "").spend(monotonic_ns()):
             raise web.HTTPTooManyRequests(text="Too many connections. Wait a moment.")
-        socket = web.WebSocketResponse(
-            compress=False, max_msg_size=MAX_MESSAGE_BYTES, receive_timeout=SILENT_S, timeout=1
-        )
-        await socket.prepare(request)
+        async with self.carriers.open(request, silent_s=SILENT_S) as carrier:
+            await self._attend(request, transport, carrier)
+        return carrier.response
+
+    async def _attend(
+        self, request: web.Request, transport: asyncio.Transport, carrier: Carrier
+    ) -> None:
         phone, screens = BrowserSeat(), _Newest()
         sender = None
         try:
-            hello = msgspec.json.decode(await _text(socket), type=_Hello)
+            hello = msgspec.json.decode(await carrier.receive(), type=_Hello)
             token = await self._let_in(request, hello, phone, screens)
             self.followers.add(transport)
-            await _send(socket, {"token": token})
-            sender = asyncio.create_task(_show(socket, screens))
-            await self._listen(socket, phone)
+            await _send(carrier, {"token": token})
+            sender = asyncio.create_task(_show(carrier, screens))
+            await self._listen(carrier, phone)
         except InputError as error:
-            await _refuse(socket, str(error))
+            await _refuse(carrier, str(error))
         except (msgspec.DecodeError, TimeoutError, ConnectionError):
             pass
         finally:
@@ -79,8 +84,6 @@ class Guests:
             self.followers.discard(transport)
             if sender:
                 sender.cancel()
-            transport.abort()  # closing politely would wait for ever on a frozen phone
-        return socket
 
     async def _let_in(
         self, request: web.Request, hello: _Hello, phone: BrowserSeat, screens: "_Newest"
@@ -98,15 +101,15 @@ class Guests:
 
         return await access.on_loop(seat_them)
 
-    async def _listen(self, socket: web.WebSocketResponse, phone: BrowserSeat) -> None:
+    async def _listen(self, carrier: Carrier, phone: BrowserSeat) -> None:
         allowance = RateLimit(SILENT_S * MESSAGES_A_SECOND // 2, SECOND // MESSAGES_A_SECOND)
         while True:
-            message = msgspec.json.decode(await _text(socket), type=_PhoneMessage)
+            message = msgspec.json.decode(await carrier.receive(), type=_PhoneMessage)
             now, changes = monotonic_ns(), message.name is not None or message.level
             if not allowance.spend(now, _CHANGE_COSTS if changes else 1):
                 return
             if message.ping is not None:
-                await _send(socket, {"pong": message.ping, "now": now / MS})
+                await _send(carrier, {"pong": message.ping, "now": now / MS})
             elif message.at is not None and message.button:
                 phone.press(round(message.at * MS), message.button, message.down, now)
                 if not self.phones.keeps_time:
@@ -114,7 +117,7 @@ class Guests:
             elif message.at is not None:
                 phone.report(round(message.at * MS), now)
             elif changes:
-                await _send(socket, {"problem": await self._change(phone, message)})
+                await _send(carrier, {"problem": await self._change(phone, message)})
 
     async def _change(self, phone: BrowserSeat, message: _PhoneMessage) -> str:
         def change() -> None:
@@ -149,25 +152,18 @@ class _Newest:
         return self._screen
 
 
-async def _show(socket: web.WebSocketResponse, screens: _Newest) -> None:
+async def _show(carrier: Carrier, screens: _Newest) -> None:
     with suppress(ConnectionError):
         while not isinstance(screen := await screens.get(), str):
-            await _send(socket, describe(screen))
-        await _refuse(socket, screen)
+            await _send(carrier, describe(screen))
+        await _refuse(carrier, screen)
 
 
-async def _text(socket: web.WebSocketResponse) -> str:
-    message = await socket.receive()
-    if message.type is not WSMsgType.TEXT:
-        raise ConnectionError
-    return str(message.data)
+async def _send(carrier: Carrier, message: Json) -> None:
+    await carrier.send(msgspec.json.encode(message))
 
 
-async def _send(socket: web.WebSocketResponse, message: Json) -> None:
-    await socket.send_frame(msgspec.json.encode(message), WSMsgType.TEXT)
-
-
-async def _refuse(socket: web.WebSocketResponse, why: str) -> None:
+async def _refuse(carrier: Carrier, why: str) -> None:
     with suppress(ConnectionError):
-        await _send(socket, {"refused": why})
-        await socket.close(code=WSCloseCode.POLICY_VIOLATION)
+        await _send(carrier, {"refused": why})
+        await carrier.refuse()

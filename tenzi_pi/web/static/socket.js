@@ -1,23 +1,44 @@
-// Connects a page to the box by a WebSocket that carries JSON, and again whenever that is cut.
+// Connects a page to the box, to carry JSON both ways, and again whenever that is cut.
+
+import { overHttp, overSocket } from "./carriers.js";
 
 const RETRY_MS = 500;
+const OPENING_MS = 1500; // Safari 26 can leave a WebSocket to a local address connecting for ever
 const SILENT_MS = 12000; // a feed repeats its state every five seconds
 
 /** Connects to `path`. While the box has closed it or been silent, the page shows `#offline`. */
 export function connect(path, { onMessage, onOpen, onCut, silentMs = SILENT_MS }) {
   const offline = document.querySelector("#offline");
-  let socket, timer;
+  const url = new URL(path, location.href).href;
+  const worked = new Set();
+  let carrier, timer;
 
-  function open() {
-    socket = new WebSocket(new URL(path, location.href).href.replace("http", "ws"));
-    socket.onopen = onOpen;
-    socket.onclose = cut;
-    socket.onmessage = ({ data }) => {
-      after(silentMs, cut);
-      offline.hidden = true;
-      onMessage(JSON.parse(data));
+  /** Tries a WebSocket and then HTTP, or HTTP at once on a page where only that has worked. */
+  function open(over = worked.has(overHttp) && !worked.has(overSocket) ? overHttp : overSocket) {
+    let next = over === overSocket ? () => open(overHttp) : cut;
+    const giveUp = () => {
+      close();
+      next();
     };
-    after(silentMs, cut);
+    after(over === overSocket ? OPENING_MS : silentMs, giveUp);
+    try {
+      carrier = over(url, {
+        onOpen() {
+          after(silentMs, giveUp);
+          onOpen?.();
+        },
+        onText(text) {
+          worked.add(over);
+          next = cut;
+          after(silentMs, giveUp);
+          offline.hidden = true;
+          onMessage(JSON.parse(text));
+        },
+        onCut: giveUp,
+      });
+    } catch {
+      giveUp(); // Safari before 15.4 takes a WebSocket for a breach of the content security policy
+    }
   }
 
   function after(milliseconds, action) {
@@ -27,18 +48,16 @@ export function connect(path, { onMessage, onOpen, onCut, silentMs = SILENT_MS }
 
   function close() {
     clearTimeout(timer);
-    socket.onclose = socket.onmessage = null;
-    socket.close();
+    carrier?.close();
+    carrier = null;
   }
 
   function cut() {
-    close();
     offline.hidden = false;
     onCut?.();
-    after(RETRY_MS, open);
+    after(RETRY_MS, () => open());
   }
 
   open();
-  const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
-  return { send, close };
+  return { send: (message) => carrier?.send(JSON.stringify(message)), close };
 }

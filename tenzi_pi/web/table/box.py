@@ -69,6 +69,7 @@ class BrowserBox(LiveBox):
     def _add_table(self, server: Server) -> None:
         self._server, server.table_page = server, "table.html"
         server.routes.append(web.get("/table", self._serve_page))
+        server.routes.append(web.post("/table", self._feed.carriers.take_post))
         server.followers.append(self._feed.followers)
         server.scoreboard.on_change.append(self._feed.changed)
 
