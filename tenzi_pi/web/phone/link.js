@@ -11,6 +11,7 @@ export class Link {
   clock = new Clock();
   frames = new Frames();
   screen = null;
+  #changes = []; // those that the box has not answered
 
   /** `on` has a function for each of token, screen, problem and refused. */
   constructor(hello, on) {
@@ -28,6 +29,12 @@ export class Link {
     if (!this.screen || !this.clock.isSet || (button === "roll" && !down)) return;
     const at = this.clock.at(local);
     if (this.frames.press(button, at)) this.send({ at, button, down });
+  }
+
+  /** Asks for a new name or level, and again after each cut until the box has answered. */
+  change(wanted) {
+    this.#changes.push(wanted);
+    if (this.screen) this.send(wanted);
   }
 
   /** Tells the box, in a round, the time up to which every press has been sent. */
@@ -54,13 +61,15 @@ export class Link {
       this.clock.hear(message);
       this.on.screen();
     } else if (message.frames) {
+      if (!this.screen) this.#changes.forEach(this.send);
       this.screen = message;
       // An error in the estimate then shifts Go and the call alike.
       this.clock.frozenUntil = message.in_round ? Infinity : 0;
       this.frames.hear(message);
       this.on.screen();
     } else {
-      this.on.problem(message.problem);
+      const wanted = this.#changes.shift();
+      if (message.problem) this.on.problem(message.problem, wanted);
     }
   }
 }

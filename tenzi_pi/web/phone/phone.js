@@ -9,6 +9,7 @@ import { sound } from "./piezo.js";
 const code = location.pathname.split("/").pop().toUpperCase();
 const TOKEN = `tenzi ${code}`;
 let link, timer, shown;
+let renaming = false;
 
 /** Calls `use` with the browser's storage. Gives null if a private window refuses that. */
 function withStorage(use) {
@@ -60,6 +61,9 @@ function show() {
   draw($("#me"), [screen.seat, screen.name], () => [who(screen)]);
   if (document.activeElement !== $("#level")) $("#level").value = screen.level;
   $("#level").disabled = $("#me").disabled = screen.in_round;
+  // A round puts the form aside, with whatever has been typed, and the keyboard goes with it.
+  if (screen.in_round) $("#new-name").blur();
+  $("#rename").hidden = !renaming || screen.in_round;
   draw($("#title"), title === screen.name ? "" : title);
   draw($("#badge"), badge.replace("\n", " · "));
   draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert);
@@ -80,12 +84,21 @@ function askName(problem = "") {
   draw($("#problem"), problem);
 }
 
+function askNewName(name, problem = "") {
+  renaming = true;
+  $("#new-name").value = name;
+  draw($("#rename p"), problem);
+  show();
+  $("#new-name").focus();
+  $("#new-name").select();
+}
+
 function join(hello) {
   $("#join button").disabled = true;
   link = new Link({ code, ...hello }, {
     token: (token) => withStorage((storage) => storage.setItem(TOKEN, token)),
     screen: show,
-    problem: (problem) => problem && alert(problem),
+    problem: (problem, { name }) => name && askNewName(name, problem),
     refused: askName,
   });
 }
@@ -103,12 +116,19 @@ for (const type of ["contextmenu", "gesturestart"]) {
   $("#seat").addEventListener(type, (event) => event.preventDefault());
 }
 $("#level").onchange = ({ target }) => {
-  link.send({ level: target.value });
+  link.change({ level: target.value });
   target.blur();
 };
-$("#me").onclick = () => {
-  const name = prompt("Your name", link.screen.name);
-  if (name) link.send({ name });
+$("#me").onclick = () => askNewName($("#me bdi").textContent);
+$("#rename").onsubmit = (event) => {
+  event.preventDefault();
+  link.change({ name: $("#new-name").value });
+  $("#rename").reset();
+};
+$("#rename").onreset = () => {
+  renaming = false;
+  $("#new-name").blur();
+  $("#rename").hidden = true;
 };
 $("#join").onsubmit = (event) => {
   event.preventDefault();
