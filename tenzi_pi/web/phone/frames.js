@@ -2,19 +2,35 @@
 
 import { current } from "./common.js";
 
+/** Gives whether a frame is one of 3, 2, 1 and Go, which are the only cards that have a time. */
+export const isCount = ({ card, at }) => Boolean(card && at);
+
 /** A screen's frames. The box sends them ahead, each with the time that it starts. */
 export class Frames {
   #screen = { frames: [], heard: 0 };
+  #count = [];
   #sent = 0;
   #thrown = 0; // the number of the last press that threw dice
 
   hear(screen) {
     this.#screen = screen;
+    if (!screen.frames[0].hand) this.#count = screen.frames.filter(isCount);
+  }
+
+  /** The count's last frame. It is kept when the round's own screens come. */
+  get go() {
+    return this.#count[this.#count.length - 1];
+  }
+
+  /** The count runs to its end by this page's clock, even if the round's first screen is here. */
+  #framesAt(now) {
+    return now < this.go?.at ? this.#count : this.#screen.frames;
   }
 
   /** Gives the frame to show. A throw starts at once, even before the box has heard of it. */
   at(now) {
-    const { frames, heard, rethrows } = this.#screen;
+    const { heard, rethrows } = this.#screen;
+    const frames = this.#framesAt(now);
     const frame = current(frames, now) ?? frames[0];
     if (!frame?.hand || heard >= this.#thrown) return frame;
     const faces = frame.hand.faces.map((face, die) => (frame.hand.kept.includes(die) ? face : 0));
@@ -23,7 +39,7 @@ export class Frames {
   }
 
   nextAfter(now) {
-    return this.#screen.frames.find(({ at }) => at > now)?.at;
+    return this.#framesAt(now).find(({ at }) => at > now)?.at;
   }
 
   /** Counts a press, and gives whether to send it. A ROLL that would throw nothing is not sent. */

@@ -3,13 +3,16 @@
 import { watchButtons } from "./buttons.js";
 import { $, draw, make, measured, tinted, who } from "./common.js";
 import { die } from "./dice.js";
+import { isCount } from "./frames.js";
 import { Link } from "./link.js";
 import { sound } from "./piezo.js";
 
+const GO_MS = 900;
 const code = location.pathname.split("/").pop().toUpperCase();
 const TOKEN = `tenzi ${code}`;
 let link, timer, shown;
 let renaming = false;
+let wentAt = null; // when this page first showed Go or a hand, in this round
 
 /** Calls `use` with the browser's storage. Gives null if a private window refuses that. */
 function withStorage(use) {
@@ -55,6 +58,12 @@ function show() {
   const frame = frames.at(now);
   const { card, hand } = frame;
   const { title, badge, lines } = card ?? hand;
+  const racing = hand || frame === frames.go;
+  const goes = racing && wentAt === null;
+  wentAt = racing ? (wentAt ?? now) : null;
+  const showsGo = racing && now < wentAt + GO_MS;
+  document.body.classList.toggle("go", showsGo);
+  $("#seat").classList.toggle("count", isCount(frame));
   $("#join").hidden = true;
   $("#seat").hidden = false;
   tinted(document.body, screen);
@@ -66,15 +75,16 @@ function show() {
   $("#rename").hidden = !renaming || screen.in_round;
   draw($("#title"), title === screen.name ? "" : title);
   draw($("#badge"), badge.replace("\n", " · "));
-  draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert);
+  draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert || (showsGo ? "Go!" : ""));
+  $("#big").classList.toggle("shout", showsGo && !hand?.alert);
   draw($("#lines"), lines, () => lines.map((line) => make("span", "", line, " ")));
   for (const button of ["roll", "tenzi"]) draw($(`#${button} small`), card?.[button] ?? "");
   $("#dice").hidden = !hand;
   if (hand) showHand(hand);
   $("#seat").dataset.shows = card ? "card" : hand.ready ? "ready" : hand.tumbling ? "tumbling" : "landed";
-  soundAndVibrate(frame);
-  const next = frames.nextAfter(now);
-  if (next) timer = setTimeout(show, Math.ceil(next - now));
+  soundAndVibrate((goes && frames.go) || frame);
+  const next = Math.min(frames.nextAfter(now) ?? Infinity, showsGo ? wentAt + GO_MS : Infinity);
+  if (next < Infinity) timer = setTimeout(show, Math.ceil(next - now));
 }
 
 function askName(problem = "") {
