@@ -2,6 +2,8 @@
 
 import { current } from "./common.js";
 
+const CALLING = { ready: false, calling: true, alert: "Calling…", lines: ["Your call is on its way"] };
+
 /** Gives whether a frame is one of 3, 2, 1 and Go, which are the only cards that have a time. */
 export const isCount = ({ card, at }) => Boolean(card && at);
 
@@ -11,6 +13,7 @@ export class Frames {
   #count = [];
   #sent = 0;
   #thrown = 0; // the number of the last press that threw dice
+  #call = null;
 
   hear(screen) {
     this.#screen = screen;
@@ -22,6 +25,11 @@ export class Frames {
     return this.#count[this.#count.length - 1];
   }
 
+  /** The TENZI on a ready hand that the box has not heard, if any, with its round's `go`. */
+  get unheardCall() {
+    return this.#screen.heard < this.#call?.number ? this.#call : null;
+  }
+
   /** The count runs to its end by this page's clock, even if the round's first screen is here. */
   #framesAt(now) {
     return now < this.go?.at ? this.#count : this.#screen.frames;
@@ -29,26 +37,37 @@ export class Frames {
 
   /** Gives the frame to show. A throw starts at once, even before the box has heard of it. */
   at(now) {
-    const { heard, rethrows } = this.#screen;
+    const { heard, rethrows, called } = this.#screen;
     const frames = this.#framesAt(now);
     const frame = current(frames, now) ?? frames[0];
+    if (frame?.hand && (called || this.unheardCall)) return { ...frame, hand: { ...frame.hand, ...CALLING } };
     if (!frame?.hand || heard >= this.#thrown) return frame;
     const faces = frame.hand.faces.map((face, die) => (frame.hand.kept.includes(die) ? face : 0));
     const hand = { ...frame.hand, faces, tumbling: true, alert: "", offered: [], toppled: [] };
     return { ...frame, hand, throws: rethrows, notes: null };
   }
 
+  /** Takes over a call from before a cut, and gives whether it is still to be sent. */
+  repeat(call) {
+    if (!call || call.go !== this.#screen.go || this.#screen.called) return false;
+    this.#call = { ...call, number: this.#sent + 1 };
+    this.#sent += 2; // the press and its release
+    return true;
+  }
+
   nextAfter(now) {
     return this.#framesAt(now).find(({ at }) => at > now)?.at;
   }
 
-  /** Counts a press, and gives whether to send it. A ROLL that would throw nothing is not sent. */
-  press(button, now) {
+  /** Counts an edge, and gives whether to send it. A ROLL that would throw nothing is not sent. */
+  press(button, down, now) {
     const frame = this.at(now);
     const throws = button === "roll" && frame?.hand;
     if (throws && !frame.throws) return false;
     this.#sent++;
     if (throws) this.#thrown = this.#sent;
+    const calls = button === "tenzi" && down && frame?.hand?.ready;
+    if (calls) this.#call = { number: this.#sent, at: now, go: this.#screen.go };
     return true;
   }
 }

@@ -11,6 +11,7 @@ export class Link {
   clock = new Clock();
   frames = new Frames();
   screen = null;
+  #cutCall = null;
   #changes = []; // those that the box has not answered
 
   /** `on` has a function for each of token, screen, problem and refused. */
@@ -28,7 +29,7 @@ export class Link {
   press(button, down, local) {
     if (!this.screen || !this.clock.isSet || (button === "roll" && !down)) return;
     const at = this.clock.at(local);
-    if (this.frames.press(button, at)) this.send({ at, button, down });
+    if (this.frames.press(button, down, at)) this.send({ at, button, down });
   }
 
   /** Asks for a new name or level, and again after each cut until the box has answered. */
@@ -43,7 +44,16 @@ export class Link {
     this.send({ at: this.clock.at(performance.now()) - REPORT_LAG_MS });
   }
 
+  /** Sends what a cut may have lost. It must come before any report, which would disown the call. */
+  #catchUp() {
+    if (this.frames.repeat(this.#cutCall)) {
+      for (const down of [true, false]) this.send({ at: this.#cutCall.at, button: "tenzi", down });
+    }
+    this.#changes.forEach(this.send);
+  }
+
   #onLost() {
+    if (this.screen) this.#cutCall = this.frames.unheardCall;
     this.clock.stop();
     this.screen = null;
   }
@@ -61,11 +71,12 @@ export class Link {
       this.clock.hear(message);
       this.on.screen();
     } else if (message.frames) {
-      if (!this.screen) this.#changes.forEach(this.send);
+      const isFirst = !this.screen;
       this.screen = message;
       // An error in the estimate then shifts Go and the call alike.
       this.clock.frozenUntil = message.in_round ? Infinity : 0;
       this.frames.hear(message);
+      if (isFirst) this.#catchUp();
       this.on.screen();
     } else {
       const wanted = this.#changes.shift();

@@ -81,7 +81,8 @@ function show() {
   for (const button of ["roll", "tenzi"]) draw($(`#${button} small`), card?.[button] ?? "");
   $("#dice").hidden = !hand;
   if (hand) showHand(hand);
-  $("#seat").dataset.shows = card ? "card" : hand.ready ? "ready" : hand.tumbling ? "tumbling" : "landed";
+  $("#seat").dataset.shows = card ? "card" : (["calling", "ready", "tumbling"].find((one) => hand[one]) ?? "landed");
+  draw($("#offline span"), hand?.calling ? "Your call is on its way." : "Your seat is kept for you.");
   soundAndVibrate((goes && frames.go) || frame);
   const next = Math.min(frames.nextAfter(now) ?? Infinity, showsGo ? wentAt + GO_MS : Infinity);
   if (next < Infinity) timer = setTimeout(show, Math.ceil(next - now));
