@@ -73,6 +73,8 @@ function show() {
   // A round puts the form aside, with whatever has been typed, and the keyboard goes with it.
   if (screen.in_round) $("#new-name").blur();
   $("#rename").hidden = !renaming || screen.in_round;
+  $("#notice").hidden = !screen.notice;
+  draw($("#notice"), screen.notice ?? "");
   draw($("#title"), title === screen.name ? "" : title);
   draw($("#badge"), badge.replace("\n", " · "));
   draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert || (showsGo ? "Go!" : ""));
