@@ -78,7 +78,6 @@ function show() {
   draw($("#title"), title === screen.name ? "" : title);
   draw($("#badge"), badge.replace("\n", " · "));
   draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert || (showsGo ? "Go!" : ""));
-  $("#big").classList.toggle("shout", showsGo && !hand?.alert);
   draw($("#lines"), lines, () => lines.map((line) => make("span", "", line, " ")));
   for (const button of ["roll", "tenzi"]) draw($(`#${button} small`), card?.[button] ?? "");
   $("#dice").hidden = !hand;
