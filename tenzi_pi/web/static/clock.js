@@ -29,6 +29,7 @@ export class Clock {
   /** Keeps asking the box for its time, and calls `onTick` ten times a second, until `stop`. */
   start(send, onTick) {
     let ticks = 0;
+    this.stop();
     this.#timer = setInterval(() => {
       if (ticks++ < QUICK_PINGS || ticks % 10 === 0) send({ ping: performance.now() });
       onTick?.();
