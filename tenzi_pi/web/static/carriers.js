@@ -17,7 +17,7 @@ export function overSocket(url, { onOpen, onText, onCut }) {
 /** Listens to server-sent events, and posts each message at once, behind all that may be lost. */
 export function overHttp(url, { onOpen, onText, onCut }) {
   const events = new EventSource(url);
-  const posts = new AbortController();
+  const posts = new Set(); // stuck ones would use up the few connections that a browser allows
   const unanswered = [];
   let key;
   let first = 0; // the number of the oldest of those
@@ -25,8 +25,11 @@ export function overHttp(url, { onOpen, onText, onCut }) {
   async function send(text) {
     if (!key) return;
     const count = first + unanswered.push(text);
-    const options = { method: "POST", body: unanswered.join("\n"), signal: posts.signal };
+    const post = new AbortController();
+    const options = { method: "POST", body: unanswered.join("\n"), signal: post.signal };
+    posts.add(post);
     const response = await fetch(`${url}?key=${key}&first=${first}`, options).catch(() => null);
+    posts.delete(post);
     // The next post makes up for one that is lost, and the box ends the events if it refuses one.
     if (response?.ok) first += unanswered.splice(0, count - first).length;
   }
@@ -41,7 +44,7 @@ export function overHttp(url, { onOpen, onText, onCut }) {
     send,
     close() {
       events.close();
-      posts.abort();
+      for (const post of posts) post.abort();
     },
   };
 }
