@@ -20,7 +20,8 @@ TOO_NEW = {
         \d(cq\w+|[dsl]v(w|h|i|b|min|max)|r?lh)\b
         | (?<![-\w])(rotate|scale|translate|accent-color|appearance|mask|contain|container[-\w]*
             |text-wrap|backdrop-filter):
-        | \b(color-mix|light-dark|oklch|oklab|round|mod)\( | \(from\b | :has\( | \b(subgrid|anywhere)\b
+        | \b(color-mix|light-dark|oklch|oklab|round|mod)\( | \(from\b | :has\(
+        | \b(subgrid|anywhere)\b
         | @(container|layer|property|scope|starting-style) | @media[^{]*[<>] | &
     """,
     ".html": r"<(dialog|search)\b | \ (popover|inert)\b | importmap",
