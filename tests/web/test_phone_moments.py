@@ -1,0 +1,166 @@
+"""What the phone's page does at exact moments, in Chromium, with a scripted box and clock."""
+
+import io
+
+import pytest
+from PIL import Image
+
+from tests.web.party import guests_url
+
+# It stands in for the box's socket. The box's clock is the page's, and moves only in `pass`.
+SCRIPTED_BOX = """
+    let [now, last] = [0, 0];
+    const timers = new Map();
+    performance.now = () => now;
+    Object.defineProperty(Event.prototype, "timeStamp", { get: () => now });
+    window.setTimeout = (run, ms, every) =>
+        timers.set(++last, { at: now + ms, run, every }) && last;
+    window.setInterval = (run, ms) => setTimeout(run, ms, ms);
+    window.clearTimeout = window.clearInterval = (id) => timers.delete(id);
+    window.pass = (until) => {
+        for (; now < until; now++) for (const [id, timer] of [...timers]) {
+            if (timer.at > now) continue;
+            timer.every ? (timer.at += timer.every) : timers.delete(id);
+            timer.run();
+        }
+    };
+    window.say = (message) => box.onmessage({ data: JSON.stringify(message) });
+    window.WebSocket = class {
+        constructor() { [window.box, window.sent] = [this, []]; }
+        send(text) { sent.push(JSON.parse(text)); }
+        close() {}
+    };
+"""
+WORDS = {"title": "Ann", "badge": "", "lines": []}
+SEAT = {"seat": 9, "name": "Ann", "colour": "#4da3ff", "level": "easy", "sound": False}
+GO = 2000
+
+
+def card(big, at=0):
+    return {"at": at, "card": {**WORDS, "big": big}}
+
+
+def hand(at=0, **shown):
+    dice = {name: [] for name in ("kept", "gone", "offered", "toppled", "picture")}
+    return {"at": at, "hand": {**WORDS, **dice, "faces": [3] * 10, "alert": "", **shown}}
+
+
+COUNT = [card("1", GO - 1000), card("Go!", GO)]
+FIRST_THROW = [hand(faces=[0] * 10, tumbling=True), hand(GO + 400)]
+READY = [hand(ready=True, alert="Hit TENZI!", lines=["Hit TENZI!"])]
+
+
+class Phone:
+    def __init__(self, page):
+        self.page = page
+        page.fill("#name", "Ann")
+        page.dispatch_event("#join", "submit")
+        self.seat()
+
+    def seat(self):
+        self.page.evaluate("box.onopen(), say({ token: '1' })")
+        self.page.evaluate("say({ pong: performance.now(), now: performance.now() })")
+
+    def cut_until(self, at):
+        self.page.evaluate(f"box.onclose(), pass({at})")
+        self.seat()
+
+    def show(self, frames, **more):
+        screen = {**SEAT, "in_round": True, "heard": 0, "go": GO, "frames": frames, **more}
+        self.page.evaluate("(screen) => say(screen)", screen)
+
+    def at(self, now):
+        """The large words then, and whether the screen is lit."""
+        self.page.evaluate(f"pass({now})")
+        lit = self.page.evaluate("getComputedStyle(document.body, '::before').opacity") == "1"
+        return self.page.inner_text("#big"), lit
+
+    def sent(self, key):
+        return [message for message in self.page.evaluate("sent") if key in message]
+
+
+@pytest.fixture
+def phone(open_box, visit):
+    url = guests_url(open_box(table={"phones": True}, seat=[{}]))
+    return Phone(visit(url, before=SCRIPTED_BOX, viewport={"width": 320, "height": 568}))
+
+
+def test_go_lights_the_screen_once_by_the_pages_clock_and_hides_no_die(phone):
+    phone.show(COUNT, go=None)
+    phone.show(FIRST_THROW)  # early
+    assert [phone.at(GO - 1), phone.at(GO + 1)] == [("1", False), ("Go!", True)]
+    assert phone.at(GO + 401) == ("Go!", True)
+    picture = Image.open(io.BytesIO(phone.page.screenshot())).convert("RGB")
+    pip = phone.page.locator(".pip").first.bounding_box()
+    on_pip = pip["x"] + pip["width"] / 2, pip["y"] + pip["height"] / 2
+    assert (picture.getpixel((2, 2)), picture.getpixel(on_pip)) == ((61, 255, 139), (255, 255, 255))
+    assert phone.at(GO + 1000) == ("", False)
+
+    phone.show([card("1", 3000), card("Go!", 4000)], go=None)
+    assert [phone.at(3999), phone.at(4001)] == [("1", False), ("Go!", True)]
+    phone.at(5000)
+    phone.show([hand()], go=4000)  # late
+    assert phone.at(5001) == ("", False)
+
+
+def test_a_call_is_on_its_way_until_heard_and_is_repeated_only_in_its_round(phone):
+    def says():
+        return phone.page.inner_text("section").split("\n")[-1].strip()
+
+    phone.show(READY)
+    phone.at(GO)
+    phone.page.click("#tenzi")
+    call = phone.sent("button")
+    assert (says(), "Hit" in phone.page.inner_text("section")) == ("Your call is on its way", False)
+    phone.cut_until(GO + 600)
+    phone.cut_until(GO + 1200)  # before any screen
+    phone.show(READY)
+    assert (says(), phone.sent("at"), call[0]["at"]) == ("Your call is on its way", call, GO)
+    phone.show(READY, heard=2, called=True)
+    assert says() == "Your call is on its way"
+    phone.show(READY, heard=2)
+    assert says() == "Hit TENZI!"
+
+    phone.page.click("#tenzi")
+    phone.cut_until(GO + 1800)
+    phone.show(READY, go=GO + 1000)
+    assert (says(), phone.sent("button")) == ("Hit TENZI!", [])
+
+
+def test_a_rename_outlasts_a_round_and_cuts_and_a_refusal_is_shown(phone):
+    page, lobby = phone.page, {"frames": [card("")], "in_round": False}
+    phone.show(**lobby)
+    page.click("#me")
+    page.keyboard.type("B")
+    phone.show(COUNT)
+    assert page.is_hidden("#rename")
+    phone.show(**lobby)
+    page.evaluate("box.onclose()")
+    page.press("#new-name", "End")
+    page.keyboard.type("o")
+    page.click("#rename .gold")
+    page.evaluate("pass(600)")
+    phone.seat()
+    phone.show(**lobby)
+    phone.cut_until(1200)
+    phone.show(**lobby)
+    assert phone.sent("name")[1:] == [{"name": "Bo"}]  # after the hello
+
+    page.evaluate("say({ problem: '<b>Bo</b> is taken' })")
+    assert (page.inner_text("#rename p"), page.input_value("#new-name")) == (
+        "<b>Bo</b> is taken",
+        "Bo",
+    )
+    phone.cut_until(1800)
+    phone.show(**lobby)
+    assert phone.sent("name")[1:] == []
+
+
+def test_a_notice_is_text_that_covers_no_button_and_goes_with_its_words(phone):
+    notice, words = phone.page.locator("#notice"), "<b>Your call</b> was held up " * 3
+    for frames in (READY, [card("2nd")]):
+        phone.show(frames, notice=words)
+        area, button = notice.bounding_box(), phone.page.locator("#roll").bounding_box()
+        assert (notice.text_content(), area["y"] + area["height"] < button["y"]) == (words, True)
+        phone.show(frames)
+        assert notice.is_hidden()
