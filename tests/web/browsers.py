@@ -106,7 +106,19 @@ class ChromiumTab(Tab):
         self._page.screenshot(path=path)
 
 
-class FirefoxTab(Tab):
+class DrivenTab(Tab):
+    """A tab that takes WebDriver's actions."""
+
+    def _click(self, x, y):
+        press = [{"type": edge, "button": 0} for edge in ("pointerDown", "pointerUp")]
+        self._act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *press])
+
+    def _keys(self, text):
+        keys = text.replace("\n", "\ue006")
+        self._act("key", [{"type": e, "value": key} for key in keys for e in ("keyDown", "keyUp")])
+
+
+class FirefoxTab(DrivenTab):
     def __init__(self, firefox, viewport):
         self._send = send = firefox.send
         self._user = send("browser.createUserContext")["userContext"]
@@ -140,14 +152,6 @@ class FirefoxTab(Tab):
         self._do(
             "input.performActions", actions=[{"type": device, "id": device, "actions": actions}]
         )
-
-    def _click(self, x, y):
-        press = [{"type": edge, "button": 0} for edge in ("pointerDown", "pointerUp")]
-        self._act("pointer", [{"type": "pointerMove", "x": x, "y": y}, *press])
-
-    def _keys(self, text):
-        keys = text.replace("\n", "\ue006")
-        self._act("key", [{"type": e, "value": key} for key in keys for e in ("keyDown", "keyUp")])
 
     def _choose(self, selector, path):
         element = {"sharedId": self._evaluate(_find(selector), "sharedId")}

@@ -19,6 +19,7 @@ from tenzi_pi.web.launcher import Launcher
 from tenzi_pi.web.table.box import BrowserBox, browser_config
 from tests.web.browsers import Browser, ChromiumTab, FirefoxTab, launch_firefox
 from tests.web.helpers import PATIENCE_S, looping
+from tests.web.webkit import WebKitTab, launch_webkit
 
 QUIET_BROWSER = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
@@ -101,6 +102,17 @@ def firefox(tmp_path_factory):
         give_up("no Firefox: put firefox-esr or firefox on PATH")
     with launch_firefox(path, tmp_path_factory.mktemp("firefox")) as running:
         yield running
+
+
+@pytest.fixture
+def webkit(tmp_path_factory):
+    """A tab in a narrow window. A script error or a refused resource fails the test."""
+    driver, xvfb = shutil.which("WebKitWebDriver"), shutil.which("Xvfb")
+    if not (driver and xvfb):
+        give_up("no WebKit: install webkit2gtk-driver and xvfb")
+    with launch_webkit(driver, xvfb, tmp_path_factory.mktemp("webkit")) as send:
+        yield (tab := WebKitTab(send, {"width": 450, "height": 800}))
+        assert tab.errors == []
 
 
 @pytest.fixture(params=["chromium", "firefox"])

@@ -30,11 +30,14 @@ def background_loop():
 
 
 class Proxy:
-    """Delays each direction by `delay_s` and up to `jitter_s` more, and keeps the order."""
+    """Delays each direction by `delay_s` and up to `jitter_s` more, and keeps the order.
 
-    def __init__(self, target_url, delay_s=0, jitter_s=0, seed=0):
-        self._target = urlsplit(target_url)
-        self._delay_s, self._jitter_s, self._random = delay_s, jitter_s, random.Random(seed)
+    Without `sockets`, a WebSocket is left connecting for ever.
+    """
+
+    def __init__(self, target_url, delay_s=0, jitter_s=0, seed=0, sockets=True):
+        self._target, self._sockets = urlsplit(target_url), sockets
+        self.delay_s, self._jitter_s, self._random = delay_s, jitter_s, random.Random(seed)
         self._flowing, self._refusing, self._writers = asyncio.Event(), False, set()
         self._flowing.set()
 
@@ -91,9 +94,10 @@ class Proxy:
         async def take():  # apart from the giving, so that delays do not add up
             with suppress(OSError):
                 while data := await reader.read(65536):
-                    delay_s = self._delay_s + self._random.uniform(0, self._jitter_s)
-                    on_the_way.put_nowait((now() + delay_s, data))
-            on_the_way.put_nowait((now() + self._delay_s, b""))
+                    delay_s = self.delay_s + self._random.uniform(0, self._jitter_s)
+                    if self._sockets or b"upgrade: websocket" not in data.lower():
+                        on_the_way.put_nowait((now() + delay_s, data))
+            on_the_way.put_nowait((now() + self.delay_s, b""))
 
         async def give():
             while not writer.is_closing():

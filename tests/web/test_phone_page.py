@@ -1,13 +1,20 @@
-"""The phone's and the host's real pages, in Chromium and in Firefox."""
+"""The phone's and the host's real pages, in Chromium, Firefox and WebKit."""
+
+import json
+from time import monotonic_ns
 
 import pytest
+from playwright.sync_api import expect
 
+from tenzi_pi.game.mix import plan_round
+from tenzi_pi.game.rules import Rules
 from tenzi_pi.table import countdown
 from tenzi_pi.units import MS
 from tests.web.helpers import eventually, get
 from tests.web.party import command, guests_url, hosts_url, state_of
 from tests.web.proxy import Proxy
 from tests.web.test_both_browsers import shows
+from tests.web.test_scoreboard_faults import QUICK_TIMERS
 
 SETTLE_MS, REACTION_MS = 300, 40
 
@@ -49,6 +56,14 @@ RECORD_EDGES = """(() => {
         send.call(this, text);
     };
 })()"""
+# What the page shows at each change, since Go is over too soon to be asked for.
+RECORD_SIGHTS = """new MutationObserver(() => {
+    const lit = getComputedStyle(document.body, "::before").opacity === "1";
+    (window.sights ??= []).push([big.textContent, lit]);
+}).observe(big, { childList: true })"""
+IMPATIENT = QUICK_TIMERS.replace("2000", "1500")
+# Safari before 15.4 does this under the box's content security policy.
+FORBID_SOCKETS = "window.WebSocket = function () { throw new DOMException('', 'SecurityError'); }"
 
 
 @pytest.fixture
@@ -114,6 +129,64 @@ def test_a_guest_wins_through_a_stall_a_drop_and_a_reload(box, browser):
         tab.run("[getComputedStyle(seat).touchAction, getComputedStyle(roll).userSelect]")
         == ["none"] * 2
     )
+
+
+def test_in_webkit_a_guest_joins_and_is_renamed_and_then_wins_with_no_socket(box, webkit):
+    webkit.goto(guests_url(box))
+    webkit.type("#name", "Ann\n")
+    webkit.tap("#me")
+    webkit.type("#new-name", "Bo\n")
+    shows(webkit, "#me", "Bo")
+    assert webkit.errors == []
+    assert command(box, "SetHeadStart", person=1, head_start=9)[0] == 200
+
+    storage = json.dumps(webkit.run("{ ...localStorage }"))
+    with Proxy(box.url, sockets=False) as proxy:
+        webkit.goto(proxy.url + "static/icon.svg")  # another origin, which needs the seat's token
+        webkit.run(f"void Object.assign(localStorage, {storage})")
+        webkit.goto(guests_url(box, proxy.url))
+        webkit.run(RECORD_SIGHTS)
+        webkit.tap("#tenzi")
+        while webkit.until("['landed', 'ready'].find((s) => s == seat.dataset.shows)") == "landed":
+            webkit.tap("#roll")
+        sizes = webkit.run("[...dice.querySelectorAll('.die')].map((die) => die.offsetWidth)")
+        webkit.tap("#tenzi")
+        shows(webkit, "#big", "🏆")
+    assert (len(sizes), min(sizes) > 60, max(sizes) < 90) == (10, True, True)
+    assert ["Go!", True] in webkit.run("sights")
+
+
+def test_with_a_socket_that_never_opens_a_call_wins_by_its_stamp(box, visit):
+    def start():
+        plan = plan_round(Rules(settle_ms=50), [1, 9], 0, {1: [3] * 10, 9: [3] * 10})
+        rounds.append(box.daemon.table.skip_to_go(plan, monotonic_ns()))
+
+    rounds = []
+    with Proxy(box.url, sockets=False) as proxy:
+        page = visit(guests_url(box, proxy.url), before=IMPATIENT)
+        page.fill("#name", "Ann")
+        page.click("#join button")
+        expect(page.locator("#me")).to_contain_text("Ann")
+        box.loop.call(start)
+        expect(page.locator("#big")).to_have_text("Hit TENZI!")
+        proxy.delay_s = 0.15
+        with page.expect_request(lambda request: "tenzi" in (request.post_data or "")) as post:
+            page.click("#tenzi")
+        edges = map(json.loads, post.value.post_data.split("\n"))
+        called = round(next(edge["at"] for edge in edges if "button" in edge) * MS)
+        # The wired seat calls 20 ms later, and the box has that long before it has the phone's.
+        eventually(lambda: monotonic_ns() > called + 20 * MS)
+        box.factory.pin(box.config.seats[1].tenzi).edge(called + 20 * MS, True)
+        expect(page.locator("#big")).to_contain_text("🏆")
+
+    (playing,) = rounds
+    eventually(lambda: playing.round.result)
+    assert (playing.round.places, playing.round.times[9]) == ({9: 1, 1: 2}, called - playing.go)
+
+
+def test_a_scoreboard_that_may_not_open_a_socket_is_live(box, visit):
+    page = visit(box.url, before=FORBID_SOCKETS)
+    expect(page.locator("#kicker")).to_contain_text("Live")
 
 
 def test_each_thumb_presses_and_the_last_one_releases(box, browser):
