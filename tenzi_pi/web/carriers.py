@@ -104,6 +104,7 @@ class _Stream:
 
     def __init__(self, request: web.Request, max_bytes: int, silent_s: float | None) -> None:
         self.response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
+        self.response.force_close()  # or a browser would use it again just as it is cut
         self._max_bytes, self._silent_s = max_bytes, silent_s
         self._unread: asyncio.Queue[str | None] = asyncio.Queue()
         self._posts = self._taken = 0
