@@ -27,7 +27,6 @@ TOO_NEW = {
     ".html": r"<(dialog|search)\b | \ (popover|inert)\b | importmap",
 }
 ROOT = Path(web.__file__).parent
-STILL_TO_MEND = {"photo.js": {".toSorted"}}
 
 
 @pytest.mark.parametrize("folder", ["phone", "host", "scoreboard", "static"])
@@ -37,6 +36,5 @@ def test_nothing_is_too_new(folder):
         (file.name, use[0])
         for file in files
         for use in re.finditer(TOO_NEW[file.suffix], file.read_text("utf-8"), re.VERBOSE)
-        if use[0] not in STILL_TO_MEND.get(file.name, ())
     ]
     assert (bool(files), found) == (True, [])

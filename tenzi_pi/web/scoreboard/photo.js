@@ -62,7 +62,7 @@ function legend() {
 /** Makes the photo finish's rows. `gold` are the seats that glow, if not the round's winners. */
 export function photoFinish({ lanes: everyone, length, finish }, gold) {
   // Of a crowd, only the first to finish get a lane.
-  const byPlace = everyone.toSorted((one, other) => (one.place ?? 99) - (other.place ?? 99));
+  const byPlace = [...everyone].sort((one, other) => (one.place ?? 99) - (other.place ?? 99));
   const lanes = everyone.length > MOST_LANES ? byPlace.slice(0, MOST_LANES) : everyone;
   const others = byPlace.slice(MOST_LANES).map(({ ordinal, name }) => `${ordinal ?? "–"}\u00a0${name}`);
   const whole = ruler(0, Math.max(length, SECOND) * 1.03);
