@@ -37,6 +37,8 @@ class PhoneScreen(NamedTuple):
     in_round: bool
     heard: int
     rethrows: bool  # whether ROLL throws dice that are in the air
+    go: int | None  # of the round that it is playing
+    called: bool  # in that round
     notice: str  # of a press that did not count from its own time
     frames: list[TimedView]
 
@@ -158,7 +160,10 @@ class Phones:
         phase, state = self._table.phase, self._table.state
         person = state.party.people[state.party.phones[seat]]
         level = person.level or state.settings.rules.level_of(None)
-        playing = phase.round.plan.levels if isinstance(phase, Playing) else {}
+        go, rethrows, called = None, False, False
+        if isinstance(phase, Playing) and (hand := phase.round.hands.get(seat)):
+            go, called = phase.go, hand.called_at is not None
+            rethrows = phase.round.plan.levels[seat] != "easy"
         return PhoneScreen(
             seat,
             person.name,
@@ -167,7 +172,9 @@ class Phones:
             state.settings.sound,
             phase.in_round,
             phone.heard,
-            playing.get(seat, "easy") != "easy",
+            rethrows,
+            go,
+            called,
             self._timing.notice(seat, now),
             self._daemon.presenter.display.foresee(seat, now),
         )

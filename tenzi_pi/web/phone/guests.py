@@ -14,13 +14,12 @@ from tenzi_pi.inputs.browser import BrowserSeat
 from tenzi_pi.party.commands import Rename, SetLevel
 from tenzi_pi.party.seating import ConnectPhone
 from tenzi_pi.runtime.phones import Phones, PhoneScreen
-from tenzi_pi.table.table import Table
 from tenzi_pi.ui.words import say
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.web.access.limits import RateLimit, limit_by_address
 from tenzi_pi.web.access.party import PartyAccess
 from tenzi_pi.web.carriers import Carrier, Carriers
-from tenzi_pi.web.phone.screen import describe, describe_round
+from tenzi_pi.web.phone.screen import describe
 from tenzi_pi.web.scoreboard.state import Json
 
 MAX_MESSAGE_BYTES = 512
@@ -67,7 +66,7 @@ class Guests:
     async def _attend(
         self, request: web.Request, transport: asyncio.Transport, carrier: Carrier
     ) -> None:
-        phone, screens = BrowserSeat(), _Newest(self._access.box.daemon.table)
+        phone, screens = BrowserSeat(), _Newest()
         sender = None
         try:
             hello = msgspec.json.decode(await carrier.receive(), type=_Hello)
@@ -138,28 +137,25 @@ class Guests:
 class _Newest:
     """A phone's newest screen. No other is kept, so a slow phone skips some and queues none."""
 
-    def __init__(self, table: Table) -> None:
-        self._table = table
+    def __init__(self) -> None:
         self._loop, self._ready = asyncio.get_running_loop(), asyncio.Event()
 
     def put(self, screen: PhoneScreen | str) -> None:
         """Offer a screen, from the game loop."""
-        round_ = {} if isinstance(screen, str) else describe_round(self._table.phase, screen.seat)
-        self._newest = screen, round_
+        self._screen = screen
         with suppress(RuntimeError):  # the server has just closed
             self._loop.call_soon_threadsafe(self._ready.set)
 
-    async def get(self) -> Json | str:
+    async def get(self) -> PhoneScreen | str:
         await self._ready.wait()
         self._ready.clear()
-        screen, round_ = self._newest
-        return screen if isinstance(screen, str) else describe(screen) | round_
+        return self._screen
 
 
 async def _show(carrier: Carrier, screens: _Newest) -> None:
     with suppress(ConnectionError):
         while not isinstance(screen := await screens.get(), str):
-            await _send(carrier, screen)
+            await _send(carrier, describe(screen))
         await _refuse(carrier, screen)
 
 

@@ -2,22 +2,14 @@
 
 from tenzi_pi.outputs.sound import Cue
 from tenzi_pi.runtime.phones import PhoneScreen
-from tenzi_pi.table.phase import Phase
-from tenzi_pi.table.playing import Playing
 from tenzi_pi.ui.view import Card, Play, TimedView
 from tenzi_pi.units import MS
 from tenzi_pi.web.scoreboard.state import Json
 
 
 def describe(screen: PhoneScreen) -> Json:
-    return screen._asdict() | {"frames": [_frame(frame) for frame in screen.frames]}
-
-
-def describe_round(phase: Phase, seat: int) -> Json:
-    """Say, on the game loop, which round is on and whether it holds a call of this seat's."""
-    if not isinstance(phase, Playing) or seat not in phase.round.hands:
-        return {"go": None, "called": False}
-    return {"go": phase.go / MS, "called": phase.round.hands[seat].called_at is not None}
+    go = None if screen.go is None else screen.go / MS
+    return screen._asdict() | {"go": go, "frames": [_frame(frame) for frame in screen.frames]}
 
 
 def _frame(frame: TimedView) -> Json:
