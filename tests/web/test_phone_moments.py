@@ -24,6 +24,7 @@ SCRIPTED_BOX = """
             timer.run();
         }
     };
+    window.stall = (ms) => (now += ms);
     window.say = (message) => box.onmessage({ data: JSON.stringify(message) });
     window.WebSocket = class {
         constructor() { [window.box, window.sent] = [this, []]; }
@@ -125,6 +126,14 @@ def test_a_call_is_on_its_way_until_heard_and_is_repeated_only_in_its_round(phon
     phone.cut_until(GO + 1800)
     phone.show(READY, go=GO + 1000)
     assert (says(), phone.sent("button")) == ("Hit TENZI!", [])
+
+
+def test_the_first_report_after_a_stall_disowns_no_touch_that_is_waiting_behind_it(phone):
+    phone.show(READY)
+    phone.at(GO + 1)
+    phone.page.evaluate("stall(900)")
+    phone.at(GO + 902)
+    assert [report["at"] for report in phone.sent("at")[-2:]] == [GO - 30, GO + 70]
 
 
 def test_a_rename_outlasts_a_round_and_cuts_and_a_refusal_is_shown(phone):

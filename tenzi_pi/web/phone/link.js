@@ -39,9 +39,10 @@ export class Link {
   }
 
   /** Tells the box, in a round, the time up to which every press has been sent. */
-  #report() {
+  #report(due) {
     if (!this.screen?.in_round || !this.clock.isSet) return;
-    this.send({ at: this.clock.at(performance.now()) - REPORT_LAG_MS });
+    // If the page has stalled, a touch from since `due` may still be waiting behind this.
+    this.send({ at: this.clock.at(due) - REPORT_LAG_MS });
   }
 
   /** Sends what a cut may have lost. It must come before any report, which would disown the call. */
@@ -65,7 +66,7 @@ export class Link {
       this.on.refused(message.refused);
     } else if (message.token) {
       [this.hello.token, this.frames] = [message.token, new Frames()];
-      this.clock.start(this.send, () => this.#report());
+      this.clock.start(this.send, (due) => this.#report(due));
       this.on.token(message.token);
     } else if ("pong" in message) {
       this.clock.hear(message);

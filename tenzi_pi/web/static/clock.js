@@ -26,13 +26,18 @@ export class Clock {
     return this.isSet ? this.at(local) + this.#best.error : 0;
   }
 
-  /** Keeps asking the box for its time, and calls `onTick` ten times a second, until `stop`. */
+  /**
+   * Keeps asking the box for its time until `stop`. Ten times a second it calls `onTick`, with the
+   * page's time at which that was due.
+   */
   start(send, onTick) {
-    let ticks = 0;
+    let [ticks, tickedAt] = [0, performance.now()];
     this.stop();
     this.#timer = setInterval(() => {
       if (ticks++ < QUICK_PINGS || ticks % 10 === 0) send({ ping: performance.now() });
-      onTick?.();
+      const due = Math.min(performance.now(), tickedAt + TICK_MS);
+      tickedAt = performance.now();
+      onTick?.(due);
     }, TICK_MS);
   }
 
