@@ -34,7 +34,7 @@ from tenzi_pi.units import MS
 PAIRS = list(zip(BUZZERS[::2], BUZZERS[1::2], strict=True))
 FREEZE_S = 1
 REST_S = 0.012  # between a release and the next press: longer than anyone's debounce
-BETWEEN_RACES_S = 0.001
+BETWEEN_RACES_S = 0.012  # so that no span reaches back into the race before, and shares its place
 
 # How many rounds of each, quick and full. A round has a race for each of the four pairs of seats:
 # clean and bouncing, in both pin orders.
