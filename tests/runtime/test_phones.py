@@ -235,3 +235,11 @@ def test_a_phone_is_told_of_a_steal_within_a_beat_of_the_rivals_landing(rolls_ms
     assert not race.page.frame.view.sight.offered
     race.hall.wait(26 * MS)
     assert race.page.frame.view.sight.offered
+
+
+def test_a_phone_is_told_that_its_call_is_in_before_its_place_is():
+    race, told = Race(), []
+    race.page.on_screen = lambda: told.append((race.page.screen.go, race.page.screen.called))
+    race.page.tap_at("tenzi", race.at(1000))
+    race.hall.wait(2 * SECOND)
+    assert [*dict.fromkeys(told)] == [(race.go, False), (race.go, True)]

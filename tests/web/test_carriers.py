@@ -13,7 +13,6 @@ from tenzi_pi.inputs.browser import BrowserSeat
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.web import carriers
 from tenzi_pi.web.phone import guests
-from tenzi_pi.web.phone.screen import describe_round
 from tests.web.helpers import eventually, get, state_where, with_session
 from tests.web.party import refusal, screen, state_of
 
@@ -80,11 +79,11 @@ def test_presses_count_once_and_in_order_though_posts_overtake_each_other(box, m
 
 
 def test_a_screen_says_which_round_is_on_and_whether_that_holds_the_call(box):
-    go, rounds = monotonic_ns() - SECOND, []
+    go = monotonic_ns() - SECOND
 
     def start():
         plan = plan_round(Rules(), [9], 0, {9: [3] * 10})
-        rounds.append(box.daemon.table.skip_to_go(plan, go))
+        box.daemon.table.skip_to_go(plan, go)
 
     async def call(session):
         async with seated(session, box, "Ann") as ann:
@@ -95,7 +94,6 @@ def test_a_screen_says_which_round_is_on_and_whether_that_holds_the_call(box):
             return [(shown["go"], shown["called"]) for shown in (before, after)]
 
     assert with_session(call) == [(go / MS, False), (None, False)]
-    assert describe_round(rounds[0], 9)["called"]
 
 
 def test_a_seat_takes_the_code_and_a_post_takes_its_streams_key_and_origin(box):
