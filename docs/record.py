@@ -119,7 +119,8 @@ def record_phones(browser: Browser) -> None:
         host.click("#add button")
         host.click("#notes")
         guest.click("#tenzi")
-        guest.locator("#seat[data-shows=landed]").wait_for()
+        guest.locator("body:not(.go) #seat[data-shows=landed]").wait_for()
+        guest.wait_for_timeout(300)  # for the green of Go to fade
         address = host.locator("#guests")  # not the address of whoever records this
         address.evaluate("(one) => (one.textContent = 'http://10.42.0.1:8710/BCDFG')")
         sheet = Image.new("RGBA", (740, 640))
