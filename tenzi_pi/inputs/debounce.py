@@ -83,8 +83,8 @@ class Debouncer:
             return None if burst.down else Press(burst.last, seat, button, False, length)
         if not burst.down or button != "tenzi":  # only calls are raced
             return Press(at, seat, button, burst.down, length)
-        before, after = at - self._earliest(index), burst.begun_by(self._is_noisy(index)) - at
-        return Press(at, seat, button, True, length, before, after)
+        latest = burst.begun_by(self._is_noisy(index)) if length else at
+        return Press(at, seat, button, True, length, at - self._earliest(index), latest - at)
 
     def _earliest(self, index: int) -> int:
         """Return the earliest time at which a finger can have begun a burst."""

@@ -200,6 +200,8 @@ def test_every_playable_mix_survives_random_presses(seats):
 def check_no_die_is_made_or_lost(round_):
     steps = (step for strand in round_.timeline.strands for step in pairwise(strand.moments))
     for before, after in steps:
+        if after.hands is before.hands:  # a press that did nothing
+            continue
         assert all(len(hand.faces) == round_.plan.dice for hand in after.hands.values())
         if after.applied > before.applied:  # only a landing may change which faces exist
             faces = [
