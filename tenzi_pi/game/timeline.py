@@ -59,13 +59,16 @@ class Timeline:
 
     def span(self, seat: int) -> tuple[int, int]:
         """Return the earliest and the latest time at which a seat's call may have been made."""
-        team = self._plan.team_of[seat]
-        earliest = latest = at = self.calls[seat]
-        for press in self.between(at, at + LONGEST_DOUBT):
-            if press.seat in team:
-                earliest = min(earliest, press.at - press.before)
-                latest = max(latest, at + press.after) if press.at == at else latest
-        return max(earliest, *(self.hands[one].lands_at for one in team)), latest
+        team, at, hands = self._plan.team_of[seat], self.calls[seat], self.hands
+        latest = at + max((press.after for press in self.between(at, at)), default=0)
+        earliest = at
+        # A partner's press, which came too late to be the call, is evidence too.
+        for press in self.between(at, max(at + LONGEST_DOUBT, latest)):
+            free_at = hands[press.seat].locked_until if press.seat in team else NEVER
+            if press.down and press.button == "tenzi" and press.at >= free_at:
+                earliest = min(earliest, max(press.at - press.before, free_at))
+                latest = min(latest, press.at + press.after)
+        return max(earliest, *(hands[one].lands_at for one in team)), latest
 
     def add(self, press: Press) -> None:
         self.presses.insert(bisect_left(self.presses, press), press)
@@ -93,7 +96,7 @@ class Timeline:
     def _disturb(self, press: Press) -> Strand:
         if press.at <= self._signs_of_life[-1]:
             self._doubt(press.at)
-        if press.before or press.after:
+        if self.calls and press.button == "tenzi":  # it may change their spans
             self._end_is_stale = True
         index = self._strand_of[press.seat]
         self._wakes[index] = _AT_ONCE

@@ -16,7 +16,8 @@ LONGEST_WEAR = 200 * MS  # anything longer is chatter, and presses nothing
 LONGEST_HOP = 1500 * US  # that a contact stays open in an ordinary bounce
 SHORTEST_CONTACT = 10 * US  # that metal makes
 LONGEST_SPIKE = 100 * US
-_KEPT_EDGES = 32
+_LOPSIDED = 20  # no bounce leaves a contact open for this many times as long as it was closed
+_KEPT_EDGES = 128
 
 
 @dataclass(slots=True)
@@ -59,22 +60,19 @@ class Burst:
             insort(self.edges, edge, key=lambda edge: edge[0])
         del self.edges[_KEPT_EDGES:]
 
-    def begun_by(self, noisy: bool) -> int:
-        """Return the latest time at which a finger can have first closed the contact.
+    def first_sure_contact(self, noisy: bool) -> int:
+        """Return the time of the first contact that was no spike.
 
-        That is the first edge, unless the burst opens with what may be a spike, or rattles for so
-        long that noise may have run into the press. On a `noisy` line any brief contact may be one.
+        On a `noisy` line, any brief contact may be one.
         """
-        if self.length > LONGEST_BOUNCE:
-            return self.last
-        by, longest = self.first, 0
+        sure, longest = self.first, 0
         for (closes, opens), (again, _) in pairwise(self._contacts()):
-            longest = max(longest, opens - closes)
-            if longest >= LONGEST_SPIKE:
-                break
-            if noisy or longest < SHORTEST_CONTACT or again - opens > LONGEST_HOP:
-                by = again
-        return by
+            longest, opening = max(longest, opens - closes), again - opens
+            if longest < (LONGEST_SPIKE if noisy else SHORTEST_CONTACT) or (
+                opening > LONGEST_HOP and longest < max(LONGEST_SPIKE, opening // _LOPSIDED)
+            ):
+                sure = again
+        return sure
 
     def _contacts(self) -> Iterator[tuple[int, int]]:
         """Yield when each contact closed and opened, in a burst that began with the button up.

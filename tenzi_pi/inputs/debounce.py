@@ -53,8 +53,9 @@ class Debouncer:
             faulty |= burst.length > LONGEST_BOUNCE
             if burst.closes_at > now:
                 self.closes_at = burst.closes_at
-                is_chatter = burst.length > LONGEST_WEAR
-                self.open_since = burst.last if is_chatter else self._earliest(index)
+                # Only a call is worth waiting out a worn switch for. Other presses can rewind.
+                patience = LONGEST_WEAR if self.button == "tenzi" else LONGEST_BOUNCE
+                self.open_since = burst.last if burst.length > patience else self._earliest(index)
                 return faulty
             faulty |= self._is_touch(index) and self._is_noisy(index)
             press, old = self._meaning(index), burst.reported
@@ -81,10 +82,16 @@ class Debouncer:
             return None
         if length > LONGEST_WEAR:  # a button that chatter leaves up is no longer held
             return None if burst.down else Press(burst.last, seat, button, False, length)
-        if not burst.down or button != "tenzi":  # only calls are raced
-            return Press(at, seat, button, burst.down, length)
-        latest = burst.begun_by(self._is_noisy(index)) if length else at
-        return Press(at, seat, button, True, length, at - self._earliest(index), latest - at)
+        if not burst.down:
+            return Press(at, seat, button, False, length)
+        sure = burst.first_sure_contact(self._spikes_before(index) > 0) if length else at
+        # A first edge that reads as up was a contact of no known length, so it keeps its date.
+        at = sure if burst.edges[0][1] else at
+        if button != "tenzi":  # only calls are raced
+            return Press(at, seat, button, True, length)
+        earliest = at if sure - burst.first > LONGEST_BOUNCE else self._earliest(index)
+        latest = burst.last if burst.last - sure > LONGEST_BOUNCE else sure
+        return Press(at, seat, button, True, length, min(at - earliest, LONGEST_DOUBT), latest - at)
 
     def _earliest(self, index: int) -> int:
         """Return the earliest time at which a finger can have begun a burst."""
@@ -106,7 +113,10 @@ class Debouncer:
         return index > 0 and not (was.down or burst.down) and burst.length <= LONGEST_WEAR
 
     def _is_noisy(self, index: int) -> bool:
-        """Say whether several spikes, which led to no press, came lately before a burst."""
+        return self._spikes_before(index) == NOISY_SPIKES
+
+    def _spikes_before(self, index: int) -> int:
+        """Count the recent spikes before a burst that led to no press, as far as matters."""
         bursts, spikes = self._bursts, 0
         for before in reversed(range(index)):
             burst, following = bursts[before : before + 2]
@@ -114,7 +124,7 @@ class Debouncer:
                 break
             led_to_press = following.down and following.first - burst.last < LONGEST_DOUBT
             spikes += not led_to_press and self._is_touch(before) and burst.is_spike
-        return spikes == NOISY_SPIKES
+        return spikes
 
 
 class Debouncers:

@@ -36,6 +36,9 @@ PAUSE, SPIKE, WORN = (0, 800, 6300, 80_000), (0, 20, 4000, 80_000), range(0, 35_
         ((0, 10, 1510, 80_000), 101, [1]),
         ((0, 800, 4000, 80_000), 101, [1]),
         ((0, 5, 400, 80_000), 200, [1, 2]),
+        ((0, 150, 4000, 80_000), 2000, [1, 2]),
+        ((-400_000, -399_980, 0, 20, 1400, 80_000), 700, [1, 2]),
+        ([*(at + width for at in range(0, 90_000, 4000) for width in (0, 5)), 92_000], 60_000, [2]),
         ((0, 20, 20_000, 80_000), 2000, [2]),
         ((0, 800), 2000, [2]),
     ],
@@ -68,6 +71,56 @@ def test_a_touch_before_the_dice_land_is_neither_a_false_call_nor_a_claim():
     assert (result.places, result.seat(1).false_calls) == ({2: 1, 1: 2}, 0)
 
 
+@pytest.mark.parametrize(("false_call", "free_at"), [(None, 0.5), (0.2, 1.2)])
+def test_a_spike_just_before_a_landing_or_a_locks_end_costs_no_call(false_call, free_at):
+    table = headless()
+    red, blue = table.start(dice=BOTH)
+    if false_call:
+        red.tenzi(at=false_call)
+    play(red, SPIKE, free_at - 0.002)
+    blue.tenzi(at=free_at + 0.2)
+    result = table.finish()
+    assert (result.places, result.seat(1).false_calls) == ({1: 1, 2: 2}, bool(false_call))
+
+
+def test_a_spike_just_before_a_landing_costs_no_roll():
+    table = headless()
+    (red,) = table.start(dice={1: [*[3] * 9, 1, 3]})
+    for edge, at in (("down", 0.498), ("up", 0.49802), ("down", 0.502)):
+        red.edge("roll", edge, at)
+    assert table.finish().seat(1).rolls == 2
+
+
+def test_a_touch_of_a_locked_buzzer_is_no_claim():
+    table = headless()
+    red, blue = table.start(dice=BOTH)
+    red.tenzi(at=0.2)
+    play(red, (0, 800, 40_000), 1.17)
+    blue.tenzi(at=1.18)
+    assert table.finish().places == {2: 1, 1: 2}
+
+
+@pytest.mark.parametrize("finish", ["all", "first"])
+def test_a_partners_clean_press_settles_the_doubt_of_a_worn_switch(tmp_path, finish):
+    table, dice = headless(), dict.fromkeys(range(1, 5), THREES)
+    red, blue, green, _ = table.start(dice=dice, modes=["team"], finish=finish)
+    play(red, range(0, 100_001, 2500), 1)
+    green.tenzi(at=1.06)
+    blue.tenzi(at=1.08)
+    result = table.finish()
+    assert [seat for seat, place in result.places.items() if place == 1] == [1, 3]
+    assert replayed(table, tmp_path) == result
+
+
+def test_a_roll_that_starts_to_chatter_holds_up_no_place(tenzi_table):
+    red, blue = tenzi_table.start(dice=BOTH)
+    for n in range(400):
+        red.edge("roll", "up" if n % 2 else "down", 0.995 + n / 1000)
+    blue.tenzi(at=1)
+    tenzi_table.run_until(1.056)
+    assert blue.text.split("\n")[3] == "TENZI!"
+
+
 def test_a_partners_pausing_switch_counts_for_the_team():
     table = headless()
     red, blue, green, _ = table.start(dice=dict.fromkeys(range(1, 5), THREES), modes=["team"])
@@ -88,10 +141,10 @@ def test_a_place_waits_for_a_press_that_may_have_begun_before_it():
 def test_an_export_holds_the_spans_and_only_a_debounced_call_may(tenzi_table):
     red, blue = tenzi_table.start(dice=BOTH)
     play(red, PAUSE, 1)
-    play(blue, SPIKE, 1)
+    play(blue, WORN, 1)
     tenzi_table.finish()
     events = tomllib.loads(text := tenzi_table.export())["events"]
-    assert [(e.get("before"), e.get("after")) for e in events] == [(None, 0.004), (0.0063, None)]
+    assert [(e.get("before"), e.get("after")) for e in events] == [(None, 0.035), (0.0063, None)]
     with pytest.raises(InputError, match="event 1: before and after need debounced = true"):
         parse_round(text.replace("debounced = true", ""))
 
