@@ -40,7 +40,8 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
             TimedView(go - count * SECOND, replace(card, big=str(count)), cue="TICK")
             for count in range(phase.count, 0, -1)
         )
-        return [*counts, TimedView(go, replace(card, big=say("countdown.go"), roll=""), cue="GO")]
+        gone = replace(card, big=say("countdown.go"), lines=(), roll="")
+        return [*counts, TimedView(go, gone, cue="GO")]
 
     def snapshot(self) -> Snapshot:
         phase = self.phase
