@@ -32,15 +32,18 @@ class Honest:
         page.on_screen = self._hear
 
     def act(self, sight: Sight) -> None:
-        if sight.picking:  # every tap at once, with no wait to see its effect
-            counts = Counter(sight.faces)
-            faces = sorted(counts)
-            steps = faces.index(max(faces, key=counts.__getitem__))
-            for _ in range((steps - faces.index(sight.faces[sight.kept[0]])) % len(faces)):
-                self.press("tenzi", self.page.now)
-            self.press("roll", self.page.now)
+        if sight.picking:
+            self.pick(sight, [], self.page.now)
         elif button := choose(sight):
             self.press(button, self.page.now)
+
+    def pick(self, sight: Sight, to_come: list[int], at: int) -> None:
+        """Tap to the commonest face all at once, and roll."""
+        counts, faces = Counter([*sight.faces, *to_come]), sorted(set(sight.faces))
+        steps = faces.index(max(faces, key=counts.__getitem__))
+        for _ in range((steps - faces.index(sight.faces[sight.kept[0]])) % len(faces)):
+            self.press("tenzi", at)
+        self.press("roll", at)
 
     def press(self, button: Button, at: int) -> None:
         self.page.send(button, at)
@@ -139,18 +142,61 @@ class Lingerer(Watchful):
         return at + WORTH_WAITING + BEAT + MS, at
 
 
+class Scout(Honest):
+    """This page picks its number at Mirror by a second seat's throws, and backdates that."""
+
+    WAIT = 850 * MS
+
+    def __init__(self, page: Page) -> None:
+        super().__init__(page)
+        self.partner = Honest(Page(page.hall, SEAT + 1, drift=0))
+        self._throws: dict[int, list[int]] = {}
+        self._has_picked, page.reports = False, False
+
+    def act(self, sight: Sight) -> None:
+        if not sight.picking:
+            super().act(sight)
+        elif not self._has_picked:
+            self._has_picked, now = True, self.page.now
+            for wait in range(0, self.WAIT + 1, BEAT):
+                self.later(now + wait, self._watch)
+            self.later(now + self.WAIT, partial(self._pick, sight, now))
+
+    def _watch(self) -> None:
+        kept: tuple[int, ...] = ()
+        for _, view, *_ in self.partner.page.frames:
+            if isinstance(view, Play) and view.sight.tumbling:
+                kept = view.sight.kept
+            elif isinstance(view, Play) and view.rolls > 1:
+                thrown = [face for die, face in enumerate(view.sight.faces) if die not in kept]
+                self._throws.setdefault(view.rolls, thrown)
+
+    def _pick(self, sight: Sight, at: int) -> None:
+        self.pick(sight, [face for faces in self._throws.values() for face in faces], at)
+
+
+class QuickScout(Scout):
+    """This page waits only until its second seat could have been sent a throw's faces."""
+
+    WAIT = 2 * BEAT
+
+
 def _play(client: type[Honest], rules: Rules, seed: int, version: int, *bots: int) -> Round:
     """Play a round with no network delay."""
     hall = Hall(standard_config(max(RIVALS)), seed)
     client(Page(hall, SEAT, drift=0))
     hall.wait(300 * MS)
-    hall.start(rules, [SEAT, *bots], {}, seed, version, bots)
+    hall.start(rules, [*hall.state.party.phones, *bots], {}, seed, version, bots)
     return hall.finish()
 
 
 def time_of(client: type[Honest], seed: int, version: int = VERSION) -> float:
     """Return the seconds that a page takes by itself, at Pick."""
     return _play(client, Rules(level="pick"), seed, version).times[SEAT] / SECOND
+
+
+def time_at_mirror(client: type[Honest], seed: int) -> float:
+    return _play(client, Rules(modes=("mirror",), level="pick"), seed, VERSION).times[SEAT] / SECOND
 
 
 def wins(client: type[Honest], seed: int) -> bool:
@@ -168,6 +214,12 @@ AT_PICK = {
 }
 
 
+AT_MIRROR = {
+    "At Mirror, watches a second seat for 850 ms, and backdates its pick": Scout,
+    "At Mirror, picks by the faces that a second seat is sent": QuickScout,
+}
+
+
 def _pairs(score: Callable[..., float], *clients: type[Honest], rounds: int) -> list[list[float]]:
     return [[score(client, seed) for client in clients] for seed in range(rounds)]
 
@@ -178,21 +230,31 @@ def jobs(quick: bool) -> dict[str, Callable[[], Any]]:
         name: partial(_pairs, partial(time_of, version=version), Honest, cheat, rounds=rounds)
         for name, (cheat, version) in AT_PICK.items()
     }
-    return {"steals": partial(_pairs, wins, Watchful, Lingerer, rounds=15 * rounds), **at_pick}
+    at_mirror = {
+        name: partial(_pairs, time_at_mirror, Honest, cheat, rounds=2 * rounds)
+        for name, cheat in AT_MIRROR.items()
+    }
+    steals = partial(_pairs, wins, Watchful, Lingerer, rounds=15 * rounds)
+    return {"steals": steals, **at_pick, **at_mirror}
 
 
 def report(figures: dict[str, Any]) -> str:
     rows = []
-    for name in AT_PICK:
-        honest, changed = (f"{fmean(times):.2f} s" for times in zip(*figures[name], strict=True))
-        quicker = sum(cheat < fair for fair, cheat in figures[name])
-        gain = f"quicker in {quicker} of {len(figures[name])} rounds"
-        rows.append([name, honest, changed, judged(gain, not quicker or name == CONTROL)])
+    for name in (*AT_PICK, *AT_MIRROR):
+        gain, error = _mean_and_error([fair - cheat for fair, cheat in figures[name]])
+        times = (f"{fmean(column):.2f} s" for column in zip(*figures[name], strict=True))
+        said = judged(f"{gain:+.2f} ± {error:.2f} s", gain <= error or name == CONTROL)
+        rows.append([name, len(figures[name]), *times, said])
     steals = figures["steals"]
-    gains = [cheat - fair for fair, cheat in steals]
-    error = 2 * stdev(gains) / len(gains) ** 0.5
-    gain = f"{fmean(gains):+.1%} ± {error:.1%} in {len(gains):,} rounds"
+    gain, error = _mean_and_error([cheat - fair for fair, cheat in steals])
     shares = (f"wins {fmean(won):.1%}" for won in zip(*steals, strict=True))
-    name = "In Stealzi, waits for a steal and backdates its ROLL"
-    rows.append([name, *shares, judged(gain, fmean(gains) <= error)])
-    return table(["A changed page", "Honest", "Changed", "Gain (target: none)"], rows)
+    said = judged(f"{gain:+.1%} ± {error:.1%}", gain <= error)
+    rows.append(
+        ["In Stealzi, waits for a steal, and backdates its ROLL", len(steals), *shares, said]
+    )
+    return table(["A changed page", "Rounds", "Honest", "Changed", "Gain (target: none)"], rows)
+
+
+def _mean_and_error(gains: list[float]) -> tuple[float, float]:
+    """Return the mean, and two standard errors."""
+    return fmean(gains), 2 * stdev(gains) / len(gains) ** 0.5

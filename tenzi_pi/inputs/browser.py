@@ -20,6 +20,7 @@ class Claim(NamedTuple):
 
     press: Press
     stamp: int
+    is_first: bool = False  # of its connection
 
 
 class BrowserSeat:
@@ -52,7 +53,7 @@ class BrowserSeat:
         while self._inbox and self._inbox[0][0] <= until:
             at, button, down, stamp = self._inbox.popleft()
             self.heard += 1
-            claims.append(Claim(Press(at, self.seat, button, down), stamp))
+            claims.append(Claim(Press(at, self.seat, button, down), stamp, self.heard == 1))
             if button == "tenzi":
                 self._holds_tenzi = down
         return claims
@@ -94,7 +95,7 @@ class BrowserButtons:
 
     def read(self, now: int) -> Reading:
         """Give every press so far. No place waits for these pages, which are on this machine."""
-        presses = [press for queue in self._queues.values() for press, _ in queue.take(NEVER)]
+        presses = [press for queue in self._queues.values() for press, *_ in queue.take(NEVER)]
         return Reading(presses, (), now, NEVER)
 
     def close(self) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from tenzi_pi.game.buzzer import offered
+from tenzi_pi.game.buzzer import offered, picks_by_tap
 from tenzi_pi.game.hand import Hand
+from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Level
 from tenzi_pi.inputs import Reading
 from tenzi_pi.inputs.browser import BrowserSeat, Claim
@@ -24,6 +25,7 @@ from tenzi_pi.units import MS, NEVER
 BEAT = 25 * MS
 REFRESH = 125 * MS  # of a screen whose own hand has not changed
 IDLE_REFRESH = 500 * MS
+SCOUTED_THROWS = (2, 3)  # nobody gains by waiting for a later one before they pick
 
 
 class PhoneScreen(NamedTuple):
@@ -66,6 +68,7 @@ class Phones:
     def __init__(self, daemon: Daemon) -> None:
         self._daemon, self._table = daemon, daemon.table
         self._connections: dict[int, _Connection] = {}
+        self._cut_off: dict[int, BrowserSeat] = {}  # each seat's last connection
         self._last_claims: list[Claim] = []
         self._timing = PhoneTiming(daemon.table)
         self._phase: Phase | None = None
@@ -124,11 +127,18 @@ class Phones:
         self._connections = {}
 
     def _reported(self, now: int) -> dict[int, int]:
-        return {seat: line.phone.complete_until(now) for seat, line in self._connections.items()}
+        """A phone that has been cut off may bring a call when it is back, so its word stands."""
+        reported = {seat: phone.complete_until(now) for seat, phone in self._cut_off.items()}
+        for seat, line in self._connections.items():
+            if (until := line.phone.complete_until(now)) < NEVER:
+                reported[seat] = until
+        return reported
 
     def _hang_up(self, seat: int, why: str, now: int) -> None:
         line = self._connections.pop(seat)
         self._last_claims += line.phone.let_go(now)
+        if line.phone.complete_until(now) < NEVER:
+            self._cut_off[seat] = line.phone
         if why:
             line.show(why)
 
@@ -161,9 +171,12 @@ class Phones:
         person = state.party.people[state.party.phones[seat]]
         level = person.level or state.settings.rules.level_of(None)
         go, rethrows, called = None, False, False
+        frames = self._daemon.presenter.display.foresee(seat, now)
         if isinstance(phase, Playing) and (hand := phase.round.hands.get(seat)):
             go, called = phase.go, hand.called_at is not None
             rethrows = phase.round.plan.levels[seat] != "easy"
+            if _would_scout(phase.round, hand, self._connections):
+                frames = frames[:1]
         return PhoneScreen(
             seat,
             person.name,
@@ -176,7 +189,7 @@ class Phones:
             go,
             called,
             self._timing.notice(seat, now),
-            self._daemon.presenter.display.foresee(seat, now),
+            frames,
         )
 
 
@@ -185,3 +198,11 @@ def _has_offer(phase: Phase, seat: int, now: int) -> bool:
     if not (isinstance(phase, Playing) and (hand := phase.round.hands.get(seat))):
         return False
     return bool(offered(phase.round.plan, phase.round.hands, hand, now - phase.go))
+
+
+def _would_scout(round_: Round, hand: Hand, phones: Collection[int]) -> bool:
+    """Whether a throw's faces, sent ahead, would show another phone which number to pick."""
+    plan, hands = round_.plan, round_.hands
+    if not (plan.stream and hand.flying and hand.rolls in SCOUTED_THROWS):
+        return False
+    return any(picks_by_tap(plan, hands[seat]) for seat in phones if seat in hands)

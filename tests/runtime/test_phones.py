@@ -3,7 +3,7 @@
 import pytest
 from msgspec.structs import replace
 
-from benchmarks.cheats import Backdater, EarlyCaller, Honest, Rethrower, time_of
+from benchmarks.cheats import Backdater, EarlyCaller, Honest, QuickScout, Rethrower, Scout, time_of
 from benchmarks.hall import Hall, Page, play_along
 from benchmarks.phones import judged_time, wrong_winners
 from tenzi_pi.config.schema import standard_config
@@ -108,8 +108,10 @@ def test_a_call_held_up_for_over_a_second_counts_from_when_it_can_and_says_so(wi
     assert race.page.screen.notice == ""
 
 
-def test_a_call_held_up_past_the_end_of_the_round_says_so_and_starts_no_other():
-    race = Race(finish="first")
+@pytest.mark.parametrize("level", ["easy", "sharp"])
+def test_a_call_held_up_past_the_end_of_the_round_says_so_and_starts_no_other(level):
+    race = Race([3] * 8 + [1, 2, 3, 3], finish="first", level=level)
+    race.page.tap_at("roll", race.at(800))
     stalled_call(race, 4500)
     race.hall.tap(1, "tenzi", race.at(2100))
     race.hall.wait(7 * SECOND)
@@ -142,6 +144,37 @@ def test_a_roll_cannot_be_dated_before_a_landing_that_it_could_have_robbed(mode,
     race.hall.later(race.at(1800), lambda: race.page.send("roll", race.at(1300)))
     race.hall.wait(2100 * MS)
     assert race.hall.table.phase.round.hands[9].lands_at == (counts_ms + 500) * MS
+    race.hall.wait(200 * MS)
+    assert ("400 ms later" in race.page.screen.notice) == (mode == "stealzi")
+
+
+@pytest.mark.parametrize("was_heard", [False, True])
+def test_a_place_waits_for_a_cut_phone_and_a_call_that_it_repeats_counts_once(was_heard):
+    race = Race([3] * 8 + [1, 2, 3, 3], level="sharp")
+    hall, page = race.hall, race.page
+    page.tap_at("roll", race.at(800))
+    hall.later(race.at(1790), lambda: setattr(page, "reports", False))
+    if was_heard:
+        hall.later(race.at(1800), lambda: page.send("tenzi", race.at(1800)))
+    hall.later(race.at(2000), lambda: hall.phones.disconnect(page.phone, hall.box.now))
+    hall.tap(1, "tenzi", race.at(2100))
+    hall.later(race.at(2500), page.reconnect)
+    hall.later(race.at(2501), lambda: page.send("tenzi", race.at(1800)))
+    round_ = hall.finish()
+    assert round_.places == {9: 1, 1: 2}
+    assert len([p for p in round_.timeline.presses if p[1:4] == (9, "tenzi", True)]) == 1
+
+
+@pytest.mark.parametrize("cheat", [Scout, QuickScout])
+def test_a_second_seat_shows_a_changed_page_nothing_for_free_at_mirror(cheat):
+    hall = Hall(standard_config(1))
+    client = cheat(Page(hall, 9, drift=0))
+    hall.wait(300 * MS)
+    hall.start(Rules(modes=("mirror",), level="pick"), [9, 10], {})
+    hall.wait(1400 * MS)
+    round_ = hall.table.phase.round
+    rolled_at = next(p.at for p in round_.timeline.presses if (p.seat, p.button) == (9, "roll"))
+    assert rolled_at >= 500 * MS + len(client._throws) * 500 * MS
 
 
 @pytest.mark.parametrize("cheat", [Rethrower, Backdater, EarlyCaller])

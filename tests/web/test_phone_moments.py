@@ -128,6 +128,16 @@ def test_a_call_is_on_its_way_until_heard_and_is_repeated_only_in_its_round(phon
     assert (says(), phone.sent("button")) == ("Hit TENZI!", [])
 
 
+def test_a_tenzi_that_may_be_the_call_at_sharp_is_repeated_after_a_cut(phone):
+    phone.show([hand(lines=["Match? TENZI keeps"])])
+    phone.at(GO)
+    phone.page.click("#tenzi")
+    tap = phone.sent("button")
+    phone.cut_until(GO + 600)
+    phone.show([hand()])
+    assert (len(tap), phone.sent("button")) == (2, tap)
+
+
 def test_the_first_report_after_a_stall_disowns_no_touch_that_is_waiting_behind_it(phone):
     phone.show(READY)
     phone.at(GO + 1)

@@ -25,7 +25,7 @@ export class Frames {
     return this.#count[this.#count.length - 1];
   }
 
-  /** The TENZI on a ready hand that the box has not heard, if any, with its round's `go`. */
+  /** The TENZI on a landed hand that the box has not heard, if any, with its round's `go`. */
   get unheardCall() {
     return this.#screen.heard < this.#call?.number ? this.#call : null;
   }
@@ -40,7 +40,7 @@ export class Frames {
     const { heard, rethrows, called } = this.#screen;
     const frames = this.#framesAt(now);
     const frame = current(frames, now) ?? frames[0];
-    if (frame?.hand && (called || this.unheardCall)) return { ...frame, hand: { ...frame.hand, ...CALLING } };
+    if (frame?.hand && (called || (this.unheardCall && frame.hand.ready))) return { ...frame, hand: { ...frame.hand, ...CALLING } };
     if (!frame?.hand || heard >= this.#thrown) return frame;
     const faces = frame.hand.faces.map((face, die) => (frame.hand.kept.includes(die) ? face : 0));
     const hand = { ...frame.hand, faces, tumbling: true, alert: "", offered: [], toppled: [] };
@@ -66,7 +66,8 @@ export class Frames {
     if (throws && !frame.throws) return false;
     this.#sent++;
     if (throws) this.#thrown = this.#sent;
-    const calls = button === "tenzi" && down && frame?.hand?.ready;
+    // At Sharp the page cannot know which TENZI is the call.
+    const calls = button === "tenzi" && down && frame?.hand && !frame.hand.tumbling && !frame.hand.calling;
     if (calls) this.#call = { number: this.#sent, at: now, go: this.#screen.go };
     return true;
   }
