@@ -5,6 +5,7 @@ import logging
 import select
 import time
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -103,8 +104,12 @@ class _Queue:
 
     def read_edges(self) -> None:
         assert self.request
-        for event in self.request.read_edge_events(_EVENT_BUFFER):
+        events = self.request.read_edge_events(_EVENT_BUFFER)
+        for event, following in zip_longest(events, events[1:]):
             at, skipped = event.timestamp_ns, event.global_seqno - self._interrupts - 1
+            # The kernel copies the number after the stamp, so it can be that of the next edge.
+            if following and following.global_seqno == event.global_seqno:
+                skipped -= following.timestamp_ns - at < QUIET
             self._interrupts = max(self._interrupts, event.global_seqno)
             # A missing number does not say whose it was, so it stands against both lines.
             if skipped > 0 or at - self._overwritten_at >= QUIET:
