@@ -146,11 +146,15 @@ class Scout(Honest):
     """This page picks its number at Mirror by a second seat's throws, and backdates that."""
 
     WAIT = 850 * MS
+    picked_by = 0  # how many of those throws
 
     def __init__(self, page: Page) -> None:
         super().__init__(page)
-        self.partner = Honest(Page(page.hall, SEAT + 1, drift=0))
-        self._throws: dict[int, list[int]] = {}
+        self._partner = Page(page.hall, SEAT + 1, drift=0)
+        Honest(self._partner)
+        self._plays_on, self._partner.on_screen = self._partner.on_screen, self._watch
+        self.throws: dict[int, list[int]] = {}  # of the partner, as far as it has been shown them
+        self._kept: tuple[int, ...] = ()
         self._has_picked, page.reports = False, False
 
     def act(self, sight: Sight) -> None:
@@ -158,21 +162,20 @@ class Scout(Honest):
             super().act(sight)
         elif not self._has_picked:
             self._has_picked, now = True, self.page.now
-            for wait in range(0, self.WAIT + 1, BEAT):
-                self.later(now + wait, self._watch)
             self.later(now + self.WAIT, partial(self._pick, sight, now))
 
     def _watch(self) -> None:
-        kept: tuple[int, ...] = ()
-        for _, view, *_ in self.partner.page.frames:
+        for _, view, *_ in self._partner.frames:
             if isinstance(view, Play) and view.sight.tumbling:
-                kept = view.sight.kept
+                self._kept = view.sight.kept
             elif isinstance(view, Play) and view.rolls > 1:
-                thrown = [face for die, face in enumerate(view.sight.faces) if die not in kept]
-                self._throws.setdefault(view.rolls, thrown)
+                dice = enumerate(view.sight.faces)
+                self.throws.setdefault(view.rolls, [f for die, f in dice if die not in self._kept])
+        self._plays_on()
 
     def _pick(self, sight: Sight, at: int) -> None:
-        self.pick(sight, [face for faces in self._throws.values() for face in faces], at)
+        self.picked_by = len(self.throws)
+        self.pick(sight, [face for faces in self.throws.values() for face in faces], at)
 
 
 class QuickScout(Scout):

@@ -165,8 +165,8 @@ def test_a_place_waits_for_a_cut_phone_and_a_call_that_it_repeats_counts_once(wa
     assert len([p for p in round_.timeline.presses if p[1:4] == (9, "tenzi", True)]) == 1
 
 
-@pytest.mark.parametrize("cheat", [Scout, QuickScout])
-def test_a_second_seat_shows_a_changed_page_nothing_for_free_at_mirror(cheat):
+@pytest.mark.parametrize(("cheat", "throws"), [(Scout, 1), (QuickScout, 0)])
+def test_a_second_seat_shows_a_changed_page_nothing_for_free_at_mirror(cheat, throws):
     hall = Hall(standard_config(1))
     client = cheat(Page(hall, 9, drift=0))
     hall.wait(300 * MS)
@@ -174,7 +174,7 @@ def test_a_second_seat_shows_a_changed_page_nothing_for_free_at_mirror(cheat):
     hall.wait(1400 * MS)
     round_ = hall.table.phase.round
     rolled_at = next(p.at for p in round_.timeline.presses if (p.seat, p.button) == (9, "roll"))
-    assert rolled_at >= 500 * MS + len(client._throws) * 500 * MS
+    assert (client.picked_by, rolled_at >= (1 + throws) * 500 * MS) == (throws, True)
 
 
 @pytest.mark.parametrize("cheat", [Rethrower, Backdater, EarlyCaller])
