@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import Literal, NamedTuple
 
+from tenzi_pi.game.buzzer import offered
 from tenzi_pi.game.catch_up import caught_up
 from tenzi_pi.game.hand import Hands
 from tenzi_pi.game.plan import Plan
@@ -105,7 +106,8 @@ class Playing(Phase):
             if bot is None or hand.flying or hand.called_at is not None:
                 continue
             if bot.looks_at <= now:
-                taps += bot.react(sight(plan, hands, hand, now), now + self.go)
+                seen = sight(plan, hands, hand, now, offered(plan, hands, hand, now))
+                taps += bot.react(seen, now + self.go)
                 bot.looks_at -= self.go
             if bot.looks_at < wake:
                 wake = bot.looks_at

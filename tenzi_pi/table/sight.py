@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from tenzi_pi.game.buzzer import offered, picks_by_tap, team_is_complete
+from tenzi_pi.game.buzzer import picks_by_tap, team_is_complete
 from tenzi_pi.game.goal import Aim
 from tenzi_pi.game.hand import Hand, Hands
 from tenzi_pi.game.plan import Plan
@@ -36,7 +36,7 @@ def shown_faces(hand: Hand) -> tuple[int, ...]:
     return tuple(faces)
 
 
-def sight(plan: Plan, hands: Hands, hand: Hand, now: int) -> Sight:
+def sight(plan: Plan, hands: Hands, hand: Hand, now: int, offered: tuple[int, ...]) -> Sight:
     locked, kept, gone = now < hand.locked_until, hand.kept, hand.gone
     if hand.flying:
         return Sight(faces=shown_faces(hand), kept=kept, gone=gone, tumbling=True, locked=locked)
@@ -48,7 +48,7 @@ def sight(plan: Plan, hands: Hands, hand: Hand, now: int) -> Sight:
         kept=kept,
         gone=gone,
         toppled=hand.toppled,
-        offered=offered(plan, hands, hand, now),
+        offered=offered,
         own_aim=own_share(plan, hands, hand) if keeps_own(plan, hand) else None,
         picking=picks_by_tap(plan, hand),
         resting=now < hand.lands_at + plan.rest,

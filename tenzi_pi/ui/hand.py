@@ -70,7 +70,7 @@ def foresee(scene: Scene, told: RoundNews) -> list[TimedView]:
 
 def _view(scene: Scene, told: RoundNews, spin: int = 0, falling: int = 0) -> Play:
     plan, hand = scene.plan, scene.hand
-    seen = sight(plan, scene.hands, hand, scene.now)
+    seen = sight(plan, scene.hands, hand, scene.now, scene.offered)
     notice = told.notice if scene.before(told.until) else ""
     if not hand.flying:
         scene.before(hand.lands_at + plan.rest)
