@@ -38,7 +38,8 @@ class Mosquitto:
     """`port` is open to all. `tls_port` needs TLS, USER and PASSWORD."""
 
     def __init__(self, folder):
-        self.folder, self.port, self.tls_port = folder, free_port(), free_port()
+        with socket.create_server(("127.0.0.1", 0)) as held:  # so that the two ports differ
+            self.folder, self.port, self.tls_port = folder, held.getsockname()[1], free_port()
         make_certificate(folder, "broker")
         add_user = ["mosquitto_passwd", "-c", "-b", folder / "users", USER, PASSWORD]
         subprocess.run(add_user, check=True)
