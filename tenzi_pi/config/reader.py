@@ -14,7 +14,7 @@ from msgspec import inspect
 from tenzi_pi.config.toml import TOO_DEEP
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.text import MAX_NAME, tidy_name
+from tenzi_pi.text import MAX_NAME, tidy_label
 
 # Keys that people put in the wrong table.
 _HOMES = {
@@ -154,7 +154,7 @@ def by_seat(value: Any, key: str, seats: Iterable[int], parser: Parser) -> dict[
 
 
 def name(value: Any, key: str) -> str:
-    if not (isinstance(value, str) and (text := tidy_name(value))):
+    if not (isinstance(value, str) and (text := tidy_label(value))):
         raise wrong(key, value, f"must be text of 1 to {MAX_NAME} printable characters")
     return text
 

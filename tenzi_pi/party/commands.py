@@ -11,7 +11,7 @@ from tenzi_pi.party.people import MAX_PEOPLE, MAX_SEATS, Occupant, Person
 from tenzi_pi.party.results import Results, RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.tournament import MAX_HEATS_EACH, Tournament, usual_heats
-from tenzi_pi.text import MAX_NAME, tidy_name
+from tenzi_pi.text import MAX_NAME, name_key, tidy_name
 
 
 class Command(Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fields=True):
@@ -228,8 +228,8 @@ def free_name(party: Party, typed: str, owner: int | None = None) -> str:
     """A name as it is kept. It is refused if a seat has it, or anybody but its `owner`."""
     if not (name := tidy_name(typed)):
         raise Refusal("refusal.bad_name", most=MAX_NAME)
-    seats = {one.casefold() for one in party.wired.values()}
-    if party.find(name) not in (None, owner) or name.casefold() in seats:
+    seats = {name_key(one) for one in party.wired.values()}
+    if party.find(name) not in (None, owner) or name_key(name) in seats:
         raise Refusal("refusal.name_taken", name=name)
     return name
 

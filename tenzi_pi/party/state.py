@@ -9,7 +9,7 @@ from tenzi_pi.party.people import Occupant, Person
 from tenzi_pi.party.results import Label, Match, Placing, Results, RoundResult, Who
 from tenzi_pi.party.standings import Standing
 from tenzi_pi.party.tournament import Heat, Progress, Tournament
-from tenzi_pi.text import tidy_name
+from tenzi_pi.text import name_key
 
 
 class Party(Struct, frozen=True, kw_only=True, dict=True):
@@ -105,8 +105,10 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
 
     def find(self, name: str) -> int | None:
         """The person who has a name, however it is typed."""
-        wanted = tidy_name(name).casefold()
-        return next((n for n, one in self.people.items() if one.name.casefold() == wanted), None)
+        key = name_key(name)
+        alike = (n for n, one in self.people.items() if key and name_key(one.name) == key)
+        # An older release may have let in two names that look the same.
+        return min(alike, key=lambda n: self.people[n].name != name, default=None)
 
     def name(self, who: Who) -> str:
         return who.name if isinstance(who, Label) else self.people[who].name

@@ -18,6 +18,7 @@ from tenzi_pi.party.seating import FitSeats
 from tenzi_pi.party.state import Party
 from tenzi_pi.table.events import Chosen, Event, Participant
 from tenzi_pi.table.settings import Settings, standard_colour
+from tenzi_pi.text import name_key
 from tenzi_pi.units import MS
 
 TOUCH_RESOLUTION = 10 * MS
@@ -162,8 +163,8 @@ class TableState:
         return self.deck.obstacle(rules, sorted([*people, *self.bots(people, rules)]))
 
     def _bot(self, seat: int) -> Label:
-        taken = {one.name.casefold() for one in self.seats.values()}
+        taken = {name_key(one.name) for one in self.seats.values()}
         name = f"Bot {seat}"
-        while name.casefold() in taken or self.party.find(name):
+        while name_key(name) in taken or self.party.find(name):
             name += "*"
         return Label(name, bot=True)
