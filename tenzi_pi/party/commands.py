@@ -1,4 +1,4 @@
-"""The commands, which alone make one party from another. The host may send those of this module."""
+"""The commands, which alone make one party from another, and those for its people and seats."""
 
 from typing import Any, ClassVar
 
@@ -7,10 +7,9 @@ from msgspec.structs import replace
 
 from tenzi_pi.game.rules import HeadStart, Level
 from tenzi_pi.message import Refusal
-from tenzi_pi.party.people import MAX_PEOPLE, MAX_SEATS, Occupant, Person
-from tenzi_pi.party.results import Results, RoundResult
+from tenzi_pi.party.people import MAX_PEOPLE, Occupant, Person
 from tenzi_pi.party.state import Party
-from tenzi_pi.party.tournament import MAX_HEATS_EACH, Tournament, usual_heats
+from tenzi_pi.party.tournament import Tournament
 from tenzi_pi.text import MAX_NAME, name_key, tidy_name
 
 
@@ -36,7 +35,7 @@ def apply(party: Party, command: Command) -> Party:
     """The party after a command, with its next heat drawn and seated. Raises Refusal."""
     party = changed(party, command)
     if progress := party.tournament:
-        party = _with_tournament(party, progress.arranged(party.present, party.playing.values()))
+        party = with_tournament(party, progress.arranged(party.present, party.playing.values()))
     return party if party.playing else _with_heat_seated(party)
 
 
@@ -47,15 +46,27 @@ class Add(Command, frozen=True):
     regular: bool = False
 
     def applied(self, party: Party) -> Party:
-        if len(party.people) + len(self.names) > MAX_PEOPLE:
-            raise Refusal("refusal.party_is_full", most=MAX_PEOPLE)
         for name in self.names:
             if (known := party.find(name)) and not party.people[known].present:
-                raise Refusal("refusal.removed", name=party.name(known))
-            person, number = Person(free_name(party, name), regular=self.regular), party.last_person
-            party = replace(
-                party, people=party.people | {number + 1: person}, last_person=number + 1
-            )
+                raise Refusal("refusal.removed", name=party.own_name(known))
+            person = Person(free_name(party, name), regular=self.regular, named_by_host=True)
+            party = with_newcomer(party, person)
+        return party
+
+
+class AddList(Command, frozen=True):
+    """Have everybody on a list in the party. Anybody on it who was removed comes back."""
+
+    names: tuple[str, ...]
+
+    def applied(self, party: Party) -> Party:
+        listed = set()
+        for name in self.names:
+            if (key := name_key(name)) in listed:
+                raise Refusal("refusal.listed_twice", name=name)
+            listed.add(key)
+            known = party.find(name)
+            party = (BringBack(known) if known else Add((name,))).applied(party)
         return party
 
 
@@ -66,7 +77,8 @@ class Rename(Command, frozen=True):
     name: str
 
     def applied(self, party: Party) -> Party:
-        return edited(party, self.person, name=free_name(party, self.name, self.person))
+        name = free_name(party, self.name, self.person)
+        return edited(party, self.person, name=name, named_by_host=True)
 
 
 class SetLevel(Command, frozen=True):
@@ -90,12 +102,12 @@ class SetHeadStart(Command, frozen=True):
 
 
 class Remove(Command, frozen=True):
-    """Take a person out of the party. Their results stay, and their phone is let in no more."""
+    """Take a person out of the party. Their results stay, and their phone waits outside."""
 
     person: int
 
     def applied(self, party: Party) -> Party:
-        return unseated(edited(party, self.person, present=False, ticket=0), self.person)
+        return unseated(edited(party, self.person, present=False), self.person)
 
 
 class BringBack(Command, frozen=True):
@@ -105,6 +117,24 @@ class BringBack(Command, frozen=True):
 
     def applied(self, party: Party) -> Party:
         return edited(party, self.person, present=True)
+
+
+class FreeName(Command, frozen=True):
+    """Part a person from their phone and their seat, so that another phone can take their name."""
+
+    person: int
+
+    def applied(self, party: Party) -> Party:
+        return unseated(edited(party, self.person, ticket=0), self.person)
+
+
+class SetClosed(Command, frozen=True):
+    """Close the party to newcomers, or open it again. Those who are in it can always join."""
+
+    closed: bool
+
+    def applied(self, party: Party) -> Party:
+        return replace(party, is_closed=self.closed)
 
 
 class SeatPerson(Command, frozen=True):
@@ -118,110 +148,40 @@ class SeatPerson(Command, frozen=True):
     def applied(self, party: Party) -> Party:
         if self.seat not in party.wired:
             raise Refusal("refusal.no_such_seat", seat=self.seat, seats=[*map(str, party.wired)])
-        if party.heat:
-            raise Refusal("refusal.heats_seat_people")
-        occupant = Occupant(self.person, self.seat in party.joined)
+        has_joined = self.seat in party.joined and self.seat in party.own_seats
         if self.person is not None:
-            person = _known(party, self.person)
-            if not person.present:
+            if not (person := known_person(party, self.person)).present:
                 raise Refusal("refusal.removed", name=person.name)
-            if self.person in party.phones.values():
-                raise Refusal("refusal.has_phone", name=person.name)
             party = unseated(party, self.person)
+        if party.heat and self.person not in party.heat.people:
+            raise Refusal("refusal.heats_seat_people")
+        occupant = Occupant(self.person, has_joined)
         return replace(party, seating=party.seating | {self.seat: occupant})
 
 
-class NewMatch(Command, frozen=True):
-    """Have the next round be the first of a match."""
+class FillSeats(Command, frozen=True):
+    """Put people who have no seat and no phone at the wired seats where nobody is named."""
 
     changes_game = True
 
     def applied(self, party: Party) -> Party:
-        return replace(party, match_id=party.last_round + 1)
+        for seat, person in seats_to_fill(party).items():
+            party = SeatPerson(person, seat).applied(party)
+        return party
 
 
-class StartTournament(Command, frozen=True):
-    """Draw a tournament for everybody who is here. It ends any other, and any match."""
-
-    changes_game = True
-
-    at_once: int
-    heats_each: int | None = None  # or else as many as is usual
-    seed: int = 0
-
-    def applied(self, party: Party) -> Party:
-        people, wired = len(party.present), len(party.wired)
-        heats_each = (
-            usual_heats(people, self.at_once) if self.heats_each is None else self.heats_each
-        )
-        if not 2 <= self.at_once <= MAX_SEATS:
-            raise Refusal("refusal.at_once", most=MAX_SEATS)
-        if not 1 <= heats_each <= MAX_HEATS_EACH:
-            raise Refusal("refusal.heats_each", most=MAX_HEATS_EACH)
-        if people < 2:
-            raise Refusal("refusal.too_few")
-        if min(self.at_once, without := people - len(party.phones)) > wired:
-            raise Refusal("refusal.too_few_seats", people=without, seats=wired)
-        party = NewMatch().applied(EndTournament().applied(party) if party.tournament else party)
-        drawn = max([0, *(earlier.drawn for earlier in party.tournaments)])
-        new = Tournament(at_once=self.at_once, heats_each=heats_each, seed=self.seed, drawn=drawn)
-        return replace(party, tournaments=(*party.tournaments, new))
+def seats_to_fill(party: Party) -> dict[int, int]:
+    """The person whom `FillSeats` would put at each seat."""
+    free = [] if party.heat else [seat for seat in party.wired if seat not in party.seated]
+    standing = (n for n in party.present if n not in party.seated.values())
+    return dict(zip(free, (n for n in standing if not party.people[n].ticket), strict=False))
 
 
-class EndTournament(Command, frozen=True):
-    """Stop calling heats. Every result stays as it is."""
-
-    changes_game = True
-
-    def applied(self, party: Party) -> Party:
-        if not party.tournament:
-            raise Refusal("refusal.no_tournament")
-        return _with_tournament(party, replace(party.tournaments[-1], ended_after=party.last_round))
-
-
-class Strike(Command, frozen=True):
-    """Stop counting a round, and whatever it decided. A heat is then called again."""
-
-    changes_game = True
-
-    round: int
-
-    def applied(self, party: Party) -> Party:
-        if not 1 <= self.round <= party.last_round:
-            raise Refusal("refusal.no_such_round", round=self.round)
-        if self.round in party.results.struck:
-            raise Refusal("refusal.struck_already", round=self.round)
-        # A round from before this party is not held, and only has to be marked in history.
-        held = {self.round: RoundResult(number=self.round)}
-        held |= {one.number: one for one in party.results.rounds}
-        struck = {self.round}
-        if progress := party.tournament:
-            heats = (heat for heat in progress.played if heat.number == held[self.round].heat)
-            undone = [later for heat in heats for later in progress.decided_by(heat)]
-            struck |= {progress.results[h.number].number for h in undone if h in progress.played}
-            left = tuple(heat for heat in progress.tournament.heats if heat not in undone)
-            party = _with_tournament(party, replace(progress.tournament, heats=left))
-        rounds = (replace(held[n], struck=True) if n in struck else held[n] for n in sorted(held))
-        return replace(party, results=Results(tuple(rounds)))
-
-
-class NewParty(Command, frozen=True):
-    """Start again with no results, and no people but the regulars."""
-
-    changes_game = True
-
-    def applied(self, party: Party) -> Party:
-        regulars = {n: one for n, one in party.people.items() if one.regular}
-        return Party(
-            number=party.number + 1,
-            people={n: replace(one, present=True, ticket=0) for n, one in regulars.items()},
-            seating={seat: one for seat, one in party.seating.items() if not one.person},
-            wired=party.wired,
-            match_id=party.last_round + 1,
-            kept_from=party.last_round + 1,
-            last_person=party.last_person,
-            last_round=party.last_round,
-        )
+def with_newcomer(party: Party, person: Person) -> Party:
+    if len(party.named) >= MAX_PEOPLE:
+        raise Refusal("refusal.party_is_full", most=MAX_PEOPLE)
+    number = party.last_person + 1
+    return replace(party, people=party.people | {number: person}, last_person=number)
 
 
 def free_name(party: Party, typed: str, owner: int | None = None) -> str:
@@ -235,7 +195,8 @@ def free_name(party: Party, typed: str, owner: int | None = None) -> str:
 
 
 def edited(party: Party, person: int, **changes: Any) -> Party:
-    return replace(party, people=party.people | {person: replace(_known(party, person), **changes)})
+    changed = replace(known_person(party, person), **changes)
+    return replace(party, people=party.people | {person: changed})
 
 
 def unseated(party: Party, person: int) -> Party:
@@ -243,13 +204,13 @@ def unseated(party: Party, person: int) -> Party:
     return replace(party, seating=seating)
 
 
-def _known(party: Party, person: int) -> Person:
-    if person not in party.people:
+def known_person(party: Party, person: int) -> Person:
+    if person not in party.named:
         raise Refusal("refusal.no_such_person")
     return party.people[person]
 
 
-def _with_tournament(party: Party, latest: Tournament) -> Party:
+def with_tournament(party: Party, latest: Tournament) -> Party:
     return replace(party, tournaments=(*party.tournaments[:-1], latest))
 
 
@@ -258,7 +219,7 @@ def _with_heat_seated(party: Party) -> Party:
     heat, seating = party.heat, party.seating
     number = heat.number if heat else 0
     if number != party.seated_for:
-        seating = {seat: Occupant(person) for seat, person in party.phones.items()}
+        seating = {seat: replace(seating[seat], joined=False) for seat in party.phones}
     elif not heat:
         return party
     if heat:

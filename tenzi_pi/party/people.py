@@ -12,11 +12,12 @@ MAX_PEOPLE = 200
 class Person(Struct, frozen=True, omit_defaults=True):
     """Somebody who has been added to a party, or has joined it from a phone."""
 
-    name: str
+    name: str  # empty once they are forgotten
     level: Level | None = None  # or else the table's
     head_start: int = 0
     present: bool = True
     regular: bool = False  # they belong to the box, and are in every party
+    named_by_host: bool = False  # so their phone cannot change the name
     ticket: int = 0  # if they have a phone: which of the party's phones it was
     phone_seat: int = 0  # the one that their phone had last, and gets again if it is free
 
@@ -26,3 +27,17 @@ class Occupant(Struct, frozen=True):
 
     person: int | None = None
     joined: bool = False  # they are in the next round
+    by_phone: bool = False
+
+
+FORGOTTEN = Person("", present=False)
+
+
+def neutral_name(person: int) -> str:
+    """What stands in the place of a person's name, where that is erased or must not be shown."""
+    return f"Someone {person}"
+
+
+def neutral_seat_name(seat: int) -> str:
+    """The same, for somebody whom a round knows only by the name that they played under."""
+    return f"Someone at {seat}"

@@ -1,5 +1,6 @@
 """The one list of results, and the standings and matches that follow from it."""
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
@@ -86,8 +87,22 @@ class Results(Struct, frozen=True, dict=True):
         return [one for one in self.rounds if not one.struck]
 
     @cached_property
-    def struck(self) -> list[int]:
-        return [one.number for one in self.rounds if one.struck]
+    def by_number(self) -> dict[int, RoundResult]:
+        return {one.number: one for one in self.rounds}
+
+    def get(self, number: int) -> RoundResult:
+        """A round. One from before this party is not held, so it has only its number."""
+        return self.by_number.get(number) or RoundResult(number=number)
+
+    def amended(self, rounds: Iterable[RoundResult]) -> "Results":
+        """The results with these in the place of those that have their numbers."""
+        held = self.by_number | {one.number: one for one in rounds}
+        return Results(tuple(held[n] for n in sorted(held) if held[n].placings or held[n].struck))
+
+    def changes_since(self, earlier: "Results") -> list[RoundResult]:
+        """The rounds, as they are here, that were otherwise in `earlier`."""
+        numbers = () if earlier is self else sorted(self.by_number | earlier.by_number)
+        return [self.get(n) for n in numbers if self.get(n) != earlier.get(n)]
 
     @cached_property
     def heats(self) -> dict[int, RoundResult]:

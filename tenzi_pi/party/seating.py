@@ -3,8 +3,16 @@
 from msgspec.structs import replace
 
 from tenzi_pi.message import Refusal
-from tenzi_pi.party.commands import Add, Command, NewMatch, edited, free_name, unseated
-from tenzi_pi.party.people import MAX_SEATS, WIRED_SEATS, Occupant
+from tenzi_pi.party.commands import (
+    Command,
+    edited,
+    free_name,
+    known_person,
+    unseated,
+    with_newcomer,
+)
+from tenzi_pi.party.contests import NewMatch
+from tenzi_pi.party.people import MAX_SEATS, WIRED_SEATS, Occupant, Person
 from tenzi_pi.party.results import Label, Results, RoundResult, Who
 from tenzi_pi.party.state import Party
 
@@ -28,9 +36,8 @@ class Join(Command, frozen=True):
         seat, seats = self.seat, party.called if party.heat else party.wired | party.phones
         if seat in party.joined or seat not in seats:
             return party
-        return replace(
-            party, seating=party.seating | {seat: Occupant(party.seated.get(seat), True)}
-        )
+        occupant = replace(party.seating.get(seat, Occupant()), joined=True)
+        return replace(party, seating=party.seating | {seat: occupant})
 
 
 class Leave(Command, frozen=True):
@@ -41,15 +48,19 @@ class Leave(Command, frozen=True):
     seats: frozenset[int]
 
     def applied(self, party: Party) -> Party:
-        left = {seat: Occupant(party.seated.get(seat)) for seat in party.joined & self.seats}
+        left = {s: replace(party.seating[s], joined=False) for s in party.joined & self.seats}
         return replace(party, seating=party.seating | left)
 
 
 class ConnectPhone(Command, frozen=True):
-    """Seat a phone by its `ticket`. A new one gives a name instead, and gets the next ticket."""
+    """Seat a phone by its `ticket`. A new one gives a name instead, and gets the next ticket.
+
+    A name that another phone has had is in doubt, unless this one `is_same_phone`.
+    """
 
     ticket: int = 0
     name: str = ""
+    is_same_phone: bool = False
 
     def applied(self, party: Party) -> Party:
         party = party if self.ticket else self._admitted(party)
@@ -57,21 +68,42 @@ class ConnectPhone(Command, frozen=True):
         person = next((n for n, one in party.people.items() if one.ticket == ticket), None)
         if person is None:
             raise Refusal("refusal.not_in_party")
+        if not party.people[person].present:
+            raise Refusal("refusal.you_are_removed")
         seat = _phone_seat(party, person)
-        occupant = Occupant(person, joined=seat in party.joined or not party.heat)
+        occupant = Occupant(person, seat in party.joined or not party.heat, by_phone=True)
         party = unseated(edited(party, person, phone_seat=seat), person)
         return replace(party, seating=party.seating | {seat: occupant})
 
     def _admitted(self, party: Party) -> Party:
-        """The party with a ticket given out. A name on the host's list may be taken, if unused."""
+        """The party with a ticket given out, to a newcomer or to somebody who is in it already."""
         person = party.find(self.name)
         if person is None:
-            party = Add((self.name,)).applied(party)
+            if party.is_closed:
+                raise Refusal("refusal.party_is_closed")
+            party = with_newcomer(party, Person(free_name(party, self.name)))
             person = party.last_person
-        in_use = {*party.playing.values(), *map(party.seated.get, party.joined)}
-        if party.people[person].ticket or not party.people[person].present or person in in_use:
-            free_name(party, self.name)  # which refuses it
+        known = party.people[person]
+        if not known.present:
+            raise Refusal("refusal.you_are_removed")
+        busy = party.playing | {s: party.seated[s] for s in party.joined & party.seated.keys()}
+        is_playing = any(who == person and s != known.phone_seat for s, who in busy.items())
+        has_phone = person in party.phones.values() or (known.ticket and not self.is_same_phone)
+        if is_playing or has_phone:
+            raise Refusal("refusal.name_in_doubt", name=known.name)
         return replace(edited(party, person, ticket=party.tickets + 1), tickets=party.tickets + 1)
+
+
+class RenameSelf(Command, frozen=True):
+    """Change a name from its own phone, unless the host has set it."""
+
+    person: int
+    name: str
+
+    def applied(self, party: Party) -> Party:
+        if known_person(party, self.person).named_by_host:
+            raise Refusal("refusal.named_by_host")
+        return edited(party, self.person, name=free_name(party, self.name, self.person))
 
 
 class DisconnectPhones(Command, frozen=True):
@@ -120,12 +152,14 @@ class EndRound(Command, frozen=True):
 
 
 def _phone_seat(party: Party, person: int) -> int:
-    """Their own seat if it is free. Bots' seats come last, and then those of absent phones."""
+    """Their own seat if it is free. Last come bots', absent phones' and unused wired seats."""
     order = [*range(WIRED_SEATS + 1, MAX_SEATS + 1), *range(WIRED_SEATS, 0, -1)]
-    others = [*party.phones.items(), *party.playing.items()]
-    taken = {*party.wired, *(seat for seat, who in others if who != person)}
-    free: list[int] = [seat for seat in order if seat not in taken]
+    users = {seat: party.seated.get(seat) for seat in party.joined} | party.seated | party.playing
+    own = party.people[person].phone_seat
+    mine = {seat for seat, who in party.playing.items() if who == person and seat == own}
+    mine |= {seat for seat, who in party.phones.items() if who == person}
+    free: list[int] = [seat for seat in order if seat in mine or seat not in users]
     if not free:
         raise Refusal("refusal.table_is_full", most=MAX_SEATS)
-    kept = {one.phone_seat for one in party.people.values() if one.ticket}
-    return min(free, key=lambda seat: (seat != party.people[person].phone_seat, seat in kept))
+    kept = {one.phone_seat for one in party.people.values() if one.ticket and one.present}
+    return min(free, key=lambda s: (s not in mine, s in party.wired, s != own, s in kept))

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from tenzi_pi.party.people import Occupant, Person
+from tenzi_pi.party.people import Occupant, Person, neutral_name
 from tenzi_pi.party.results import Label, Match, Placing, Results, RoundResult, Who
 from tenzi_pi.party.standings import Standing
 from tenzi_pi.party.tournament import Heat, Progress, Tournament
@@ -17,7 +17,7 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
 
     number: int = 1
     people: dict[int, Person] = {}
-    seating: dict[int, Occupant] = {}  # a seat that is not wired is a connected phone's
+    seating: dict[int, Occupant] = {}  # a phone has a seat only while it is connected
     results: Results = Results()
     tournaments: tuple[Tournament, ...] = ()
     wired: dict[int, str] = {}  # each wired seat's own name
@@ -26,6 +26,7 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
     match_id: int = 1  # the number that its first round has, or will have
     match_length: int = 1
     kept_from: int = 1  # earlier rounds matter no more, unless they were this party's
+    is_closed: bool = False  # to newcomers' phones
     tickets: int = 0
     last_person: int = 0
     last_round: int = 0
@@ -39,6 +40,11 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
     def present(self) -> list[int]:
         return [number for number, person in self.people.items() if person.present]
 
+    @property
+    def named(self) -> dict[int, Person]:
+        """Everybody who has not been forgotten."""
+        return {number: person for number, person in self.people.items() if person.name}
+
     @cached_property
     def joined(self) -> frozenset[int]:
         return frozenset(seat for seat, occupant in self.seating.items() if occupant.joined)
@@ -51,7 +57,12 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
     @cached_property
     def phones(self) -> dict[int, int]:
         """The person at each seat that is a phone's."""
-        return {seat: person for seat, person in self.seated.items() if seat not in self.wired}
+        return {seat: one for seat, one in self.seated.items() if self.seating[seat].by_phone}
+
+    @cached_property
+    def own_seats(self) -> list[int]:
+        """The wired seats, but for any that are lent to phones because the table is full."""
+        return [seat for seat in self.wired if seat not in self.phones]
 
     @cached_property
     def progress(self) -> list[Progress]:
@@ -111,7 +122,14 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
         return min(alike, key=lambda n: self.people[n].name != name, default=None)
 
     def name(self, who: Who) -> str:
-        return who.name if isinstance(who, Label) else self.people[who].name
+        """A name as the room is shown it. Somebody who has been removed has a neutral one."""
+        if isinstance(who, int) and not self.people[who].present:
+            return neutral_name(who)
+        return self.own_name(who)
+
+    def own_name(self, who: Who) -> str:
+        """A name as the host is shown it."""
+        return who.name if isinstance(who, Label) else self.people[who].name or neutral_name(who)
 
     def names(self, players: Iterable[Who]) -> tuple[str, ...]:
         return tuple(map(self.name, players))

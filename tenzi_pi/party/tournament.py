@@ -35,6 +35,12 @@ class Heat(Struct, frozen=True):
     people: tuple[int, ...]
     called: bool = False
     away: tuple[int, ...] = ()  # they were drawn for it, and have been removed
+    absent: tuple[int, ...] = ()  # it goes ahead without them, and they take no place in it
+    put_off: int = 0  # the higher this is, the later it is called
+
+    @property
+    def counts_for(self) -> tuple[int, ...]:
+        return (*self.people, *self.absent)
 
 
 class Tournament(Struct, frozen=True, kw_only=True):
@@ -47,6 +53,10 @@ class Tournament(Struct, frozen=True, kw_only=True):
     entrants: tuple[int, ...] = ()
     heats: tuple[Heat, ...] = ()
     ended_after: int | None = None  # the number of the last round before the host ended it
+
+    def with_heat(self, changed: Heat) -> "Tournament":
+        heats = (changed if heat.number == changed.number else heat for heat in self.heats)
+        return replace(self, heats=tuple(heats))
 
     def with_heats(self, stage: HeatStage, groups: Iterable[Sequence[int]]) -> "Tournament":
         new = [Heat(n, stage, tuple(people)) for n, people in enumerate(groups, self.drawn + 1)]
@@ -61,8 +71,8 @@ class Progress:
         self.played = [heat for heat in tournament.heats if heat.number in results]
         self.final = next((results[h.number] for h in self.played if h.stage == "final"), None)
         self.is_on = tournament.ended_after is None and not self.final
-        unplayed = (heat for heat in tournament.heats if heat.number not in results)
-        self.to_play = [heat for heat in unplayed if heat.people] if self.is_on else []
+        unplayed = (heat for heat in tournament.heats if heat.people and heat.number not in results)
+        self.to_play = sorted(unplayed, key=lambda heat: heat.put_off) if self.is_on else []
 
     @cached_property
     def ranking(self) -> list[Standing[int]]:
@@ -96,13 +106,13 @@ class Progress:
 
     def decided_by(self, heat: Heat) -> list[Heat]:
         """The play-offs and the final whose players were chosen by this heat's result."""
-        heats, people = self.tournament.heats, set(heat.people)
+        heats, people = self.tournament.heats, set(heat.counts_for)
         decided = []
         for later in heats[heats.index(heat) + 1 :]:
-            follows = heat.stage == "heat" or later.stage == "final" or people & set(later.people)
-            if later.stage != "heat" and follows:
+            shared = people.intersection(later.counts_for)
+            if later.stage != "heat" and (heat.stage == "heat" or later.stage == "final" or shared):
                 decided.append(later)
-                people |= set(later.people)
+                people.update(later.counts_for)
         return decided
 
     def arranged(self, present: Sequence[int], playing: Collection[Who]) -> Tournament:
@@ -112,7 +122,7 @@ class Progress:
         tournament = self._with_those_here(present, playing)
         is_deciding = any(heat.stage != "heat" for heat in tournament.heats)
         if is_deciding:  # so it is too late for a newcomer
-            known = {person for heat in tournament.heats for person in heat.people}
+            known = {person for heat in tournament.heats for person in heat.counts_for}
             present = [person for person in present if person in known]
         tournament = replace(tournament, entrants=tuple(present))
         if playing:  # drawing for a crowd would hold the round up
@@ -130,7 +140,7 @@ class Progress:
         places: dict[tuple[int, HeatStage], list[int | None]] = {}
         for heat in self.played:
             taken = self.results[heat.number].places
-            for person in heat.people:
+            for person in heat.counts_for:
                 places.setdefault((person, heat.stage), []).append(taken.get(person))
         return places
 
@@ -170,7 +180,7 @@ class Progress:
 def _with_owed_heats(tournament: Tournament) -> Tournament:
     """The draw in which every entrant has all their heats. Only uncalled heats are drawn again."""
     called = tuple(heat for heat in tournament.heats if heat.called)
-    had = Counter(person for heat in called for person in heat.people)
+    had = Counter(person for heat in called for person in heat.counts_for)
     owed = {person: tournament.heats_each - had[person] for person in tournament.entrants}
     drawn = (person for heat in tournament.heats if not heat.called for person in heat.people)
     if Counter(drawn) == Counter(owed):

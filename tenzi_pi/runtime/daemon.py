@@ -10,7 +10,7 @@ from tenzi_pi.config.schema import Config
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.press import QUIET
 from tenzi_pi.inputs import Input
-from tenzi_pi.message import Refusal
+from tenzi_pi.message import Message, Refusal
 from tenzi_pi.outputs import Output
 from tenzi_pi.party.commands import Command
 from tenzi_pi.table.events import Event, PartyChanged, RoundOver
@@ -21,6 +21,14 @@ from tenzi_pi.ui.presenter import Presenter
 from tenzi_pi.ui.view import Look
 from tenzi_pi.ui.words import worded
 from tenzi_pi.units import NEVER
+
+
+class Refused(InputError):
+    """A refusal of a command, in words."""
+
+    def __init__(self, why: Message) -> None:
+        super().__init__(worded(why))
+        self.id = why.id
 
 
 class Daemon:
@@ -70,7 +78,9 @@ class Daemon:
             for press in reading.retractions:
                 table.retract(press)
             for press in reading.presses:
-                table.press(press, now)
+                # The buttons of a wired seat do nothing while it is lent to a phone.
+                if press.seat not in table.state.party.phones or press.seat not in source.seats:
+                    table.press(press, now)
             settled = min(settled, reading.complete_until)
             read_again_at = min(read_again_at, reading.read_again_at)
             reported = reading.reported or reported
@@ -87,12 +97,12 @@ class Daemon:
             wake = min(wake, self._call(self.watchers, table, now))
         return min(wake, read_again_at)
 
-    def command(self, command: Command, now: int) -> None:
-        """Have the table carry out a command. A refusal is raised as an InputError, in words."""
+    def command(self, command: Command, now: int, by_host: bool = False) -> None:
+        """Have the table carry out a command. Raises Refused."""
         try:
-            self.table.command(command, now)
+            self.table.command(command, now, by_host)
         except Refusal as refusal:
-            raise InputError(worded(refusal.message)) from None
+            raise Refused(refusal.message) from None
 
     def stop(self, now: int) -> None:
         """End a round that has a winner as it stands, and announce it, before closing."""

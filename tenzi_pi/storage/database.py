@@ -86,6 +86,12 @@ def note_saved(path: Path, newest: int) -> None:
             _copy_as_good(path)
 
 
+def drop_copies(path: Path) -> None:
+    """Delete every copy and draft of a history. Nobody can be sure what names they hold."""
+    for copy in path.parent.glob(f"{path.name}.*"):
+        copy.unlink()
+
+
 def _good(path: Path) -> Path:
     return path.with_name(f"{path.name}.good")
 
@@ -148,6 +154,8 @@ def _rescue(path: Path, error: Exception) -> None:
         db.execute("DELETE FROM sqlite_sequence")
         db.execute("INSERT INTO sqlite_sequence VALUES ('rounds', ?)", [last])
         (count,) = db.execute("SELECT count(*) FROM rounds").fetchone()
+        db.commit()
+        db.execute("VACUUM")  # or the tables of an older format would linger, with their names
     told = "%s is damaged (%s); %d rounds were rescued, and the file is kept as %s"
     log.warning(told, path, error, count, kept.name)
 

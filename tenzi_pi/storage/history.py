@@ -5,13 +5,24 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from tenzi_pi.disk import locked
 from tenzi_pi.errors import BoxError, InputError
+from tenzi_pi.party.forgetting import Erasure
+from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.storage import database, migrations
-from tenzi_pi.storage.parties import StoredParty, read_party, write_party
-from tenzi_pi.storage.rounds import Entry, PastRound, read_round, with_names
+from tenzi_pi.storage.erasing import erase, holds
+from tenzi_pi.storage.parties import (
+    PastParty,
+    StoredParty,
+    list_parties,
+    read_party,
+    read_past_party,
+    write_party,
+)
+from tenzi_pi.storage.rounds import Entry, PastRound, amend, read_round, with_names
 
 FILE_NAME = "history.sqlite3"
 MAX_BYTES = 64 * 1024 * 1024
@@ -22,12 +33,26 @@ _LAST = 2**63 - 1
 OnDamage = Callable[[int, ValueError], None]
 
 
-class History:
-    """The history in a state folder. Each call opens it afresh, so any thread or process may."""
+class Changes(NamedTuple):
+    """What is to be stored along with some rounds, in this order."""
 
-    def __init__(self, state_dir: Path, max_bytes: int = MAX_BYTES) -> None:
+    parties: Sequence[StoredParty] = ()
+    amended: Sequence[RoundResult] = ()
+    erasures: Sequence[Erasure] = ()
+
+
+NO_CHANGES = Changes()
+
+
+class History:
+    """The history in a state folder. Each call opens it afresh, so any thread or process may.
+
+    One that is read `for_room` gives a neutral name to anybody who has been removed.
+    """
+
+    def __init__(self, state_dir: Path, max_bytes: int = MAX_BYTES, for_room: bool = False) -> None:
         self.path = state_dir / FILE_NAME
-        self._max_bytes = max_bytes
+        self._max_bytes, self._for_room = max_bytes, for_room
         self._ready = False
         # Rounds by the party's numbers for them: the latest, and any whose number was taken.
         self._stored_as: dict[int, int] = {}
@@ -40,7 +65,7 @@ class History:
             return database.version_of(db, self.path) == migrations.VERSION
         return False
 
-    def add(self, entries: Sequence[Entry], parties: Sequence[StoredParty] = ()) -> list[int]:
+    def add(self, entries: Sequence[Entry], changes: Changes = NO_CHANGES) -> list[int]:
         """Store all or none, and return the rounds' numbers.
 
         An entry may ask for a "number". It then replaces the last one that asked for the same.
@@ -50,13 +75,13 @@ class History:
             with locked(self.path.parent):
                 if self._ready and self.path.exists():
                     try:
-                        return self._add(entries, parties)
+                        return self._add(entries, changes)
                     except (sqlite3.Error, ValueError) as error:
                         if not database.is_damage(error):
                             raise
                 database.prepare(self.path)
                 self._ready = True
-                return self._add(entries, parties)
+                return self._add(entries, changes)
 
     def rounds(
         self, newest: int = -1, up_to: int = _LAST, on_damage: OnDamage | None = None
@@ -65,14 +90,14 @@ class History:
         with self._reading() as db:
             query = "SELECT * FROM rounds WHERE number <= ? ORDER BY number DESC LIMIT ?"
             rows = db.execute(query, [up_to, newest]).fetchall()
-            return list(_sound(rows[::-1], _names(db), on_damage))
+            return list(_sound(rows[::-1], self._names(db), on_damage))
 
     def stream(self, on_damage: OnDamage) -> Iterator[PastRound]:
         """Every round, a few at a time, so that a slow reader keeps nobody from writing."""
         after, query = 0, "SELECT * FROM rounds WHERE number > ? ORDER BY number LIMIT ?"
         with self._reading() as db:
             while rows := db.execute(query, [after, _BATCH]).fetchall():
-                yield from _sound(rows, _names(db), on_damage)
+                yield from _sound(rows, self._names(db), on_damage)
                 after = rows[-1]["number"]
 
     def party(self) -> Party:
@@ -80,13 +105,27 @@ class History:
         with self._reading() as db:
             return read_party(db)
 
+    def past_parties(self, before: int) -> list[PastParty]:
+        """The parties before a number that had any people or rounds, newest first."""
+        with self._reading() as db:
+            return list_parties(db, before)
+
+    def past_party(self, number: int) -> Party | None:
+        """A party as it stood when it ended, or None if history cannot give it."""
+        with self._reading() as db:
+            return read_past_party(db, min(number, _LAST))
+
+    def holds(self, erasure: Erasure) -> bool:
+        with self._reading() as db:
+            return holds(db, erasure)
+
     def round_file(self, number: int) -> str:
         wanted = [min(max(number, 0), _LAST)]
         with self._reading() as db:
             found = db.execute("SELECT text FROM round_files WHERE round = ?", wanted).fetchone()
             rows = db.execute("SELECT * FROM rounds WHERE number = ?", wanted).fetchall()
             first, last = db.execute("SELECT min(number), max(number) FROM rounds").fetchone()
-            past = next(_sound(rows, _names(db), None), None)
+            past = next(_sound(rows, self._names(db), None), None)
         if found:
             try:
                 text = zlib.decompress(found["text"]).decode()
@@ -98,8 +137,8 @@ class History:
         held = f"it holds rounds {first} to {last}" if first else "it holds none yet"
         raise InputError(f"{self.path} has no round {number}; {held}")
 
-    def _add(self, entries: Sequence[Entry], parties: Sequence[StoredParty]) -> list[int]:
-        if not (entries or parties):
+    def _add(self, entries: Sequence[Entry], changes: Changes) -> list[int]:
+        if not (entries or any(changes)):
             return []
         stored_as, numbers = dict(self._stored_as), []
         with closing(database.connect(self.path)) as db:
@@ -116,14 +155,26 @@ class History:
                 if wanted:
                     stored_as = {n: to for n, to in stored_as.items() if n != to}
                     stored_as[wanted] = numbers[-1]
-            for party in parties:
-                write_party(db, party, (stored_as.get(n, n) for n in party.struck))
+            for party in changes.parties:
+                write_party(db, party)
+            for result in changes.amended:
+                amend(db, stored_as.get(result.number, result.number), result)
+            for erasure in changes.erasures:
+                erase(db, erasure)
+                database.drop_copies(self.path)  # first, or a power cut could leave them for good
             newest = database.last_round(db)
             self._make_room(db, newest)
             db.commit()
-        self._stored_as = stored_as
+            self._stored_as = stored_as
+            if changes.erasures:
+                db.execute("VACUUM")  # for what is left of a name in the unused parts of pages
         database.note_saved(self.path, newest)
         return numbers
+
+    def _names(self, db: sqlite3.Connection) -> dict[int, str]:
+        removed = "CASE WHEN json_valid(details) THEN json_extract(details, '$.present') IS 0 END"
+        query = f"SELECT id, name FROM people WHERE NOT ? OR ({removed}) IS NOT 1"
+        return {person: str(name) for person, name in db.execute(query, [self._for_room])}
 
     def _make_room(self, db: sqlite3.Connection, newest: int) -> None:
         """Keep the file within its limit. Old presses go before any result does."""
@@ -164,10 +215,6 @@ def _put(db: sqlite3.Connection, entry: Entry) -> None:
     marks = ", ".join(f":{key}" for key in columns)
     db.execute(f"REPLACE INTO rounds ({', '.join(columns)}) VALUES ({marks})", entry)
     db.execute("REPLACE INTO round_files VALUES (:number, :text)", entry)
-
-
-def _names(db: sqlite3.Connection) -> dict[int, str]:
-    return {person: str(name) for person, name in db.execute("SELECT id, name FROM people")}
 
 
 def _sound(

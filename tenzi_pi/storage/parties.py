@@ -2,8 +2,8 @@
 
 import logging
 import sqlite3
-from collections.abc import Iterable
 from contextlib import suppress
+from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
@@ -18,10 +18,13 @@ from tenzi_pi.storage.rounds import now, read_result
 
 log = logging.getLogger(__name__)
 
+_DAMAGE = (msgspec.DecodeError, ValueError, KeyError, TypeError)
 _PUT_PARTY = """REPLACE INTO parties SELECT :id, :now, :state
     WHERE NOT EXISTS (SELECT 1 FROM parties WHERE id = :id AND state = :state)"""
 _PUT_PERSON = """REPLACE INTO people SELECT :id, :name, :details
     EXCEPT SELECT * FROM people WHERE id = :id"""
+_DROP_UNDONE_PARTY = """DELETE FROM parties WHERE id = ?1
+    AND NOT EXISTS (SELECT 1 FROM rounds WHERE (party OR match) AND party = ?1)"""
 
 
 class _State(Struct, kw_only=True):
@@ -34,6 +37,7 @@ class _State(Struct, kw_only=True):
     match_id: int
     match_length: int
     kept_from: int
+    is_closed: bool = False
     tickets: int
 
 
@@ -46,17 +50,24 @@ class StoredParty(NamedTuple):
     number: int
     state: _State
     people: dict[int, Person]
-    struck: list[int]
 
     @classmethod
     def of(cls, party: Party) -> "StoredParty":
-        seated = {seat: person for seat, person in party.seated.items() if seat in party.wired}
+        seated = {seat: person for seat, person in party.seated.items() if seat in party.own_seats}
         shared = {field: getattr(party, field) for field in _SHARED}
         state = _State(people=list(party.people), seated=seated, **shared)
-        return cls(party.number, state, party.people, party.results.struck)
+        return cls(party.number, state, party.people)
 
 
-def write_party(db: sqlite3.Connection, party: StoredParty, struck: Iterable[int]) -> None:
+class PastParty(NamedTuple):
+    """A party as a list of them shows it."""
+
+    number: int
+    ended: datetime | None
+    rounds: int
+
+
+def write_party(db: sqlite3.Connection, party: StoredParty) -> None:
     """Write whatever is not stored already, so that merely switching on leaves the file alone."""
     state = json.encode(party.state).decode()
     db.execute(_PUT_PARTY, {"id": party.number, "now": now(), "state": state})
@@ -64,8 +75,7 @@ def write_party(db: sqlite3.Connection, party: StoredParty, struck: Iterable[int
         details = msgspec.to_builtins(person)
         row = {"id": number, "name": details.pop("name"), "details": json.encode(details).decode()}
         db.execute(_PUT_PERSON, row)
-    strike = "UPDATE rounds SET struck = 1 WHERE number = ? AND NOT struck"
-    db.executemany(strike, ([number] for number in struck))
+    db.execute(_DROP_UNDONE_PARTY, [party.number + 1])
 
 
 def read_party(db: sqlite3.Connection) -> Party:
@@ -78,12 +88,33 @@ def read_party(db: sqlite3.Connection) -> Party:
     new = Party(number=number + 1, match_id=last + 1, kept_from=last + 1)
     try:
         party = _read(db, number) if number else new
-    except (msgspec.DecodeError, ValueError, KeyError, TypeError) as error:
+    except _DAMAGE as error:
         log.warning("party %d is damaged (%s); a new one begins", number, type(error).__name__)
         party = new
         # Its people's rows may be what is lost, and their ids must not go to anybody else.
         last_person += MAX_PEOPLE
     return msgspec.structs.replace(party, last_person=last_person, last_round=last)
+
+
+def read_past_party(db: sqlite3.Connection, number: int) -> Party | None:
+    with suppress(*_DAMAGE):
+        return _read(db, number)
+    return None
+
+
+def list_parties(db: sqlite3.Connection, before: int) -> list[PastParty]:
+    """The parties before a number that had any people or rounds, newest first."""
+    tally = "SELECT party, count(*), max(ended) FROM rounds WHERE party OR match GROUP BY party"
+    played = {party: (count, ended) for party, count, ended in db.execute(tally)}
+    query, parties = "SELECT id, changed, state FROM parties WHERE id < ? ORDER BY id DESC", []
+    for number, changed, state in db.execute(query, [before]):
+        (count, ended), date = played.get(number, (0, changed)), None
+        with suppress(*_DAMAGE):
+            date = datetime.fromisoformat(ended).astimezone()
+            if not (count or json.decode(state, type=_State).people):
+                continue
+        parties.append(PastParty(number, date, count))
+    return parties
 
 
 def _read(db: sqlite3.Connection, number: int) -> Party:
@@ -94,8 +125,9 @@ def _read(db: sqlite3.Connection, number: int) -> Party:
         name, details = db.execute(query, [person]).fetchone()
         people[person] = msgspec.convert(json.decode(details) | {"name": name}, Person)
     names = {person: one.name for person, one in people.items()}
-    held = "SELECT * FROM rounds WHERE (party OR match) AND number >= ? ORDER BY number"
-    for row in db.execute(held, [state.kept_from]):
+    held = "SELECT * FROM rounds WHERE (party OR match) AND number >= ?1"
+    held += " AND coalesce(party, ?2) = ?2 ORDER BY number"
+    for row in db.execute(held, [state.kept_from, number]):
         with suppress(ValueError):  # `history` reports a damaged round
             results.append(read_result(row, names))
     party = Party(

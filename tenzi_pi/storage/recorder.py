@@ -9,16 +9,20 @@ from pathlib import Path
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.config.choices import save_choices
 from tenzi_pi.errors import BoxError
+from tenzi_pi.party.forgetting import Erasure
+from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
-from tenzi_pi.storage.history import History
+from tenzi_pi.storage.history import Changes, History
 from tenzi_pi.storage.parties import StoredParty
 from tenzi_pi.storage.rounds import Entry, to_entry
-from tenzi_pi.table.events import Chosen, Event, Go, PartyChanged, Recorded
+from tenzi_pi.table.events import Amended, Chosen, Event, Forgotten, Go, PartyChanged, Recorded
 from tenzi_pi.table.settings import Settings
 
 log = logging.getLogger(__name__)
 
 MAX_UNSAVED = 500
+
+_WITH_PARTY = (Recorded, Amended, Forgotten, PartyChanged)
 
 
 class Recorder:
@@ -35,6 +39,8 @@ class Recorder:
         self._noted = threading.Event()
         self._unsaved: dict[int, Recorded | Entry] = {}  # by the party's number for the round
         self._parties: dict[int, StoredParty] = {}
+        self._amended: list[RoundResult] = []
+        self._erasures: list[Erasure] = []
         self._chosen: Chosen | None = None
         self._last_party: StoredParty | None = None
         self._finished: int | None = None  # the table's latest round, once it is over
@@ -72,10 +78,17 @@ class Recorder:
                     del self._unsaved[min(self._unsaved)]
                     self._dropped += 1
                 self._noted.set()
-            if isinstance(event, Recorded | PartyChanged) and self._knows_party:
+            elif isinstance(event, Amended) and self._knows_party:
+                self._amended += event.rounds
+                self._noted.set()
+            elif isinstance(event, Forgotten):
+                self._erasures.append(event.erasure)
+                self._noted.set()
+            if isinstance(event, _WITH_PARTY) and self._knows_party:
                 party = StoredParty.of(event.party)
                 # A round needs its people, even if the file has been replaced since they came.
                 if party != self._last_party or (party.people and isinstance(event, Recorded)):
+                    self._parties.pop(party.number + 1, None)  # a new party that was undone
                     self._parties[party.number] = self._last_party = party
                     self._noted.set()
 
@@ -89,6 +102,11 @@ class Recorder:
     def saved_as(self) -> int | None:
         """The number in history of the table's latest round, once all of it is there."""
         return self._whole[1] if self._whole[0] == self._finished else None
+
+    @property
+    def is_erasing(self) -> bool:
+        """Whether a name that the host has had forgotten may still be on the disk."""
+        return bool(self._erasures)
 
     def save(self) -> None:
         self._noted.clear()
@@ -135,8 +153,8 @@ class Recorder:
     def _write_rounds(self) -> None:
         with self._lock:
             batch, finished = dict(self._unsaved), self._finished
-            parties = list(self._parties.values())
-        if self._checked and not (batch or parties):
+            changes = Changes([*self._parties.values()], [*self._amended], [*self._erasures])
+        if self._checked and not (batch or any(changes)):
             return
         entries = {
             number: to_entry(one, self._knows_party) if isinstance(one, Recorded) else one
@@ -144,16 +162,19 @@ class Recorder:
         }
         with self._lock:  # an entry is smaller to wait as, and keeps its date
             self._unsaved |= {n: entries[n] for n in batch if self._unsaved.get(n) is batch[n]}
-        numbers = self.history.add([one | {"number": n} for n, one in entries.items()], parties)
+        numbers = self.history.add([one | {"number": n} for n, one in entries.items()], changes)
         self._checked = True
         with self._lock:
             self._unsaved = {
                 n: one for n, one in self._unsaved.items() if one is not entries.get(n)
             }
-            self._parties = {n: one for n, one in self._parties.items() if one not in parties}
+            self._parties = {
+                n: one for n, one in self._parties.items() if one not in changes.parties
+            }
+            del self._amended[: len(changes.amended)], self._erasures[: len(changes.erasures)]
         if finished in entries:
             self._whole = (finished, numbers[-1])
-        if finished or not batch:
+        if finished or not batch or changes.erasures:
             for callback in self.on_saved:
                 callback()
 

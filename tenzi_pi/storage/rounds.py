@@ -5,6 +5,7 @@ import re
 import sqlite3
 import zlib
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ import msgspec
 from tenzi_pi.game.result import Result, SeatResult
 from tenzi_pi.game.rules import Level, Rules
 from tenzi_pi.game.twist import title_of
+from tenzi_pi.party.people import neutral_name
 from tenzi_pi.party.results import Label, Placing, RoundResult
 from tenzi_pi.party.standings import Standing, standings_of
 from tenzi_pi.storage.export import write_round
@@ -80,6 +82,27 @@ def to_entry(recorded: Recorded, for_party: bool = False) -> Entry:
     }
 
 
+def amend(db: sqlite3.Connection, number: int, result: RoundResult) -> None:
+    """Store whether a round counts, and who played each seat that `result` has."""
+    db.execute("UPDATE rounds SET struck = ? WHERE number = ?", [result.struck, number])
+    for (text,) in db.execute("SELECT players FROM rounds WHERE number = ?", [number]).fetchall():
+        with suppress(*_DAMAGE):
+            players = read_players(text)
+            for one in result.placings:
+                player, who = players[one.seat], one.who
+                player.person, player.name = (who, "") if isinstance(who, int) else (None, who.name)
+            write_players(db, number, players)
+
+
+def read_players(text: str) -> dict[int, StoredPlayer]:
+    return msgspec.json.decode(text, type=dict[int, StoredPlayer])
+
+
+def write_players(db: sqlite3.Connection, number: int, players: dict[int, StoredPlayer]) -> None:
+    text = msgspec.json.encode(players).decode()
+    db.execute("UPDATE rounds SET players = ? WHERE number = ?", [text, number])
+
+
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
@@ -140,7 +163,7 @@ def label(who: Label, among: Iterable[Standing[Label]]) -> str:
 def _read_seats(row: sqlite3.Row) -> list[tuple[SeatResult, StoredPlayer]]:
     if row["checksum"] not in (None, zlib.crc32(row["result"].encode())):
         raise ValueError("its result has changed since it was written")
-    players = msgspec.json.decode(row["players"], type=dict[int, StoredPlayer])
+    players = read_players(row["players"])
     seats = msgspec.json.decode(row["result"], type=Result).seats
     if any((seat.place is None) != (seat.time_ns is None) for seat in seats):
         raise ValueError("a place has no time")
@@ -148,9 +171,9 @@ def _read_seats(row: sqlite3.Row) -> list[tuple[SeatResult, StoredPlayer]]:
 
 
 def _label(player: StoredPlayer, names: Mapping[int, str]) -> Label:
-    """A player's name. A person whose row was lost to damage goes by their id."""
-    name = names.get(player.person, f"#{player.person}") if player.person else player.name
-    return Label(name, player.bot)
+    """A player's name. A person who is forgotten, or whose row is lost, has a neutral one."""
+    person = player.person
+    return Label((names.get(person) or neutral_name(person)) if person else player.name, player.bot)
 
 
 def _changed_rules(rules: Rules) -> dict[str, Any]:

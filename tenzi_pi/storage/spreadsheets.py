@@ -56,11 +56,11 @@ def write_standings(party: Party, file: TextIO) -> None:
     writer.writerow(("rank", "name", *map(ordinal, counted), *heats, *later))
     for rank, who, places in party.standings:
         counts = (places[place] for place in counted)
-        writer.writerow((ordinal(rank), _text(party.name(who)), *counts, *_places(latest, who)))
+        writer.writerow((ordinal(rank), _text(party.own_name(who)), *counts, *_places(latest, who)))
     if ranked_by:
-        drawn = {person for heat in ranked_by.tournament.heats for person in heat.people}
+        drawn = {person for heat in ranked_by.tournament.heats for person in heat.counts_for}
         for person in sorted(drawn - set(ranked_by.tournament.entrants)):
-            writer.writerow(("left", _text(party.name(person)), *_places(latest, person)))
+            writer.writerow(("left", _text(party.own_name(person)), *_places(latest, person)))
 
 
 def _places(progress: Progress | None, who: Who) -> list[int | str | None]:

@@ -1,4 +1,4 @@
-"""Carries out commands at the table, which has the settings as well as the party."""
+"""Carries out commands at the table, which has the settings and the round as well as the party."""
 
 from collections.abc import Collection
 
@@ -6,9 +6,16 @@ from msgspec.structs import replace
 
 from tenzi_pi.game.twist import team_twist
 from tenzi_pi.message import Refusal
-from tenzi_pi.party.commands import Command, StartTournament, changed
+from tenzi_pi.party.commands import Command, changed
+from tenzi_pi.party.contests import NewMatch, StartTournament
+from tenzi_pi.party.forgetting import Erasure
+from tenzi_pi.party.state import Party
+from tenzi_pi.party.undo import TakeBack
+from tenzi_pi.table.events import Amended, Forgotten
 from tenzi_pi.table.menu_entries import Choice, Setting, game_groups
-from tenzi_pi.table.state import TableState
+from tenzi_pi.table.state import HostStep, TableState
+
+MAX_UNDO = 20
 
 
 class Choose(Command, frozen=True):
@@ -20,6 +27,37 @@ class Choose(Command, frozen=True):
     choice: str
 
 
+class StartMatch(NewMatch, frozen=True):
+    """Have the next round be the first of a match of this length. One round is no match."""
+
+    rounds: int
+
+    def applied(self, party: Party) -> Party:
+        if party.heat:
+            raise Refusal("refusal.tournament_is_on")
+        return super().applied(party)
+
+
+class StopRound(Command, frozen=True):
+    """End the round that is on, as holding MENU does. The table itself carries this out."""
+
+    def applied(self, party: Party) -> Party:
+        if not party.playing:
+            raise Refusal("refusal.no_round")
+        return party
+
+
+class Undo(Command, frozen=True):
+    """Take back the host's last command."""
+
+
+def choice_of(command: Command) -> Choose | None:
+    """The setting that a command changes, if any."""
+    if isinstance(command, StartMatch):
+        return Choose("rounds_played", str(command.rounds))
+    return command if isinstance(command, Choose) else None
+
+
 def carry_out(state: TableState, command: Command) -> None:
     """Change the party or the settings as a command says. Raises Refusal."""
     if isinstance(command, StartTournament):
@@ -27,14 +65,37 @@ def carry_out(state: TableState, command: Command) -> None:
         if twist := team_twist(state.settings.rules):
             raise Refusal("refusal.teams", mode=twist.title)
         command = replace(command, seed=state.new_seed())
-    state.apply(command)
-    if isinstance(command, Choose):
+    elif choose := choice_of(command):
+        changed(state.party, command)
         entries = (entry for group in game_groups(state) for entry in group.entries)
-        settings = (e for e in entries if isinstance(e, Setting) and e.id == command.setting)
-        choices = (c for setting in settings for c in setting.choices if c.id == command.choice)
+        settings = (e for e in entries if isinstance(e, Setting) and e.id == choose.setting)
+        choices = (c for setting in settings for c in setting.choices if c.id == choose.choice)
         if not (choice := next(choices, None)):
             raise Refusal("refusal.no_such_choice")
-        take(state, choice, state.party.joined or {min(state.seats)})
+        _take_for_table(state, choice)
+    state.apply(command)
+
+
+def carry_out_for_host(state: TableState, command: Command) -> Command:
+    """Carry out a command so that it can be undone. Returns it, or the one that it took back."""
+    party, settings = state.party, state.settings
+    if isinstance(command, Undo):
+        command = _undo(state)
+    else:
+        carry_out(state, command)
+        if isinstance(command, Erasure):
+            state.host_steps.clear()  # they hold the name
+            state.outbox.append(Forgotten(command, state.party))
+            return command
+        if not isinstance(command, StopRound):
+            was, now = settings.flat(), state.settings.flat()
+            keys = {key: was[key] for key in was if was[key] != now[key]}
+            step = HostStep(TakeBack(command, party, state.party), keys)
+            state.host_steps = [*state.host_steps, step][-MAX_UNDO:]
+    rounds = state.party.results.changes_since(party.results)
+    if rounds and state.party.number == party.number:
+        state.outbox.append(Amended(tuple(rounds), state.party))
+    return command
 
 
 def take(state: TableState, choice: Choice, people: Collection[int]) -> None:
@@ -46,3 +107,19 @@ def take(state: TableState, choice: Choice, people: Collection[int]) -> None:
     if why and why != state.obstacle(state.settings.rules, people):
         raise Refusal("refusal.unplayable", why=why)
     state.choose(choice.effect)
+
+
+def _take_for_table(state: TableState, choice: Choice) -> None:
+    take(state, choice, state.party.joined or {min(state.seats)})
+
+
+def _undo(state: TableState) -> Command:
+    if not state.host_steps:
+        raise Refusal("refusal.nothing_to_undo")
+    take_back, settings = state.host_steps[-1]
+    changed(state.party, take_back)  # so that a refusal leaves the settings alone
+    if settings:
+        _take_for_table(state, Choice("undo", "", settings))
+    state.apply(take_back)
+    state.host_steps.pop()
+    return take_back.command

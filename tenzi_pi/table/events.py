@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from tenzi_pi.game.record import Record
 from tenzi_pi.message import Message, Wording
+from tenzi_pi.party.forgetting import Erasure
 from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.tournament import HeatStage
@@ -82,6 +83,20 @@ class Recorded(Event, frozen=True):
     stage: HeatStage | None
     final: bool
     party: Party  # to be stored with it, or not at all
+
+
+class Amended(Event, frozen=True):
+    """Past rounds, as the host has changed them."""
+
+    rounds: tuple[RoundResult, ...]
+    party: Party  # to be stored with them, or not at all
+
+
+class Forgotten(Event, frozen=True):
+    """The host has had names erased from the party, and they must go from history too."""
+
+    erasure: Erasure
+    party: Party
 
 
 class Chosen(Event, frozen=True):

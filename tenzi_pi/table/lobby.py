@@ -41,7 +41,7 @@ class Lobby(Phase):
     def __init__(self, state: TableState, at: int, outcome: Outcome | None = None) -> None:
         super().__init__(state)
         self.outcome = outcome
-        self.on_result = set(outcome.players) if outcome else set()  # the seats that show it
+        self._moved_on: set[int] = set()  # the seats of that round whose players have left it
         self.joined_before = state.party.joined
         self.opened_at = self._pressed_at = self._menu_used_at = at
         self.ready_at = at + (CHANGE_OVER if outcome.was_heat else RESULT_PAUSE) if outcome else at
@@ -63,6 +63,15 @@ class Lobby(Phase):
         state = self.state
         return heat_obstacle(state) or state.obstacle(state.settings.rules, state.party.joined)
 
+    def result_at(self, seat: int) -> int | None:
+        """The seat of the last round whose result this one shows. A phone shows its owner's."""
+        party, players = self.state.party, self.outcome.players if self.outcome else {}
+        if person := party.phones.get(seat):
+            played = next((s for s, who in players.items() if who == person), None)
+        else:
+            played = seat if seat in players else None
+        return None if played in self._moved_on else played
+
     def follow(self, command: Command, at: int) -> Phase:
         party = self.state.party
         if not isinstance(command, DisconnectPhones):
@@ -71,9 +80,8 @@ class Lobby(Phase):
             self.outcome = None
         if outcome := self.outcome:
             outcome.take_names(party)
-            self.on_result -= {
-                s for s, who in party.phones.items() if who != outcome.players.get(s)
-            }
+        if self.menu and self.menu.seat not in party.own_seats:
+            self.menu = None
         if self.menu:
             self.menu.refresh()
         return self
@@ -101,38 +109,46 @@ class Lobby(Phase):
                 self._hold(seat, max(at + MENU_HOLD, self.ready_at))
             return self
         self._pressed_at = at
-        if self.brightness != "bright":
-            self.brightness = "bright"
-        elif button == "menu":
+        was_dozing, self.brightness = self.brightness != "bright", "bright"
+        if was_dozing and seat not in self.state.party.phones:  # a phone's screen never dozes
+            return self
+        if button == "menu":
             self._toggle_menu(at)
         elif self.menu and self.menu.seat == seat:
             return self._work_menu(self.menu, press)
         elif button == "roll":
             self.state.apply(Join(seat))
-            self.on_result.discard(seat)
+            self._move_on(seat)
             self._hold(seat, at + MENU_HOLD)
             if self.menu and not has_joined:  # its entries depend on who has joined
                 self.menu.refresh()
         elif has_joined and not self.menu:
             if not self.obstacle():
                 return Countdown(self.state, at)
-            self.on_result.clear()
+            self._moved_on.update(self.outcome.players if self.outcome else ())
         return self
 
+    def _move_on(self, seat: int) -> None:
+        if played := self.result_at(seat):
+            self._moved_on.add(played)
+
+    @property
+    def _menu_seats(self) -> list[int]:
+        return [seat for seat in self.state.party.own_seats if self.state.seats[seat].has_panel]
+
     def _hold(self, seat: int, opens_at: int) -> None:
-        if not self.menu and seat in self.state.seats and self.state.seats[seat].has_panel:
+        if not self.menu and seat in self._menu_seats:
             self._holds[seat] = opens_at
 
     def _open_menu(self, seat: int, at: int) -> None:
         self.menu, self._menu_used_at = Menu(self.state, seat), at
-        self.on_result.discard(seat)
+        self._move_on(seat)
         self._holds.clear()
 
     def _toggle_menu(self, at: int) -> None:
-        panels = [number for number, seat in self.state.seats.items() if seat.has_panel]
         if self.menu:
             self.menu = None
-        elif panels:
+        elif panels := self._menu_seats:
             self._open_menu(min(panels, key=lambda seat: seat not in self.state.party.joined), at)
 
     def _work_menu(self, menu: Menu, press: Press) -> Phase:

@@ -14,7 +14,7 @@ from tenzi_pi.game.mix import Mix
 from tenzi_pi.game.rules import LEVELS, MAX_HEAD_START, PLAIN, Rules
 from tenzi_pi.game.twist import TWISTS, Claim, modes, title_of
 from tenzi_pi.message import Wording, message
-from tenzi_pi.party import commands
+from tenzi_pi.party import commands, contests
 from tenzi_pi.party.commands import Command
 from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.party.seating import Leave
@@ -211,10 +211,10 @@ def _match(state: TableState) -> Group:
     entries: list[Setting | Action] = [
         _keyed("rounds_played", rules.rounds_played, ((str(n), n) for n in (1, 3, 5, 7, 9))),
         Setting("catch_up", [Choice("off", _OFF, {"catch_up": False}), on], int(rules.catch_up)),
-        Action("end_tournament", commands.EndTournament(), asks_twice=True)
+        Action("end_tournament", contests.EndTournament(), asks_twice=True)
         if state.party.tournament
-        else Action("new_match", commands.NewMatch()),
-        Action("new_party", commands.NewParty(), asks_twice=True),
+        else Action("new_match", contests.NewMatch()),
+        Action("new_party", contests.NewParty(), asks_twice=True),
     ]
     return Group("match", entries)
 

@@ -16,6 +16,7 @@ from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.party.results import Label, Who
 from tenzi_pi.party.seating import FitSeats
 from tenzi_pi.party.state import Party
+from tenzi_pi.party.undo import TakeBack
 from tenzi_pi.table.events import Chosen, Event, Participant
 from tenzi_pi.table.settings import Settings, standard_colour
 from tenzi_pi.text import name_key
@@ -51,6 +52,13 @@ class Invitation(NamedTuple):
         return "WIFI:T:WPA;S:{};P:{};;".format(*self.wifi or ())
 
 
+class HostStep(NamedTuple):
+    """What it takes to undo one of the host's commands."""
+
+    take_back: TakeBack
+    settings: dict[str, Any]  # those that it changed, as they were
+
+
 @dataclass
 class TableState:
     """The box's seats, its settings and its party. The party changes only through `apply`."""
@@ -66,6 +74,7 @@ class TableState:
     invitation: Invitation | None = None
     taught: object = None  # the game whose cards were last shown
     taught_sharp: set[Who] = field(default_factory=set)
+    host_steps: list[HostStep] = field(default_factory=list)
     outbox: list[Event] = field(default_factory=list)
     _party: Party = field(default_factory=Party)
 
@@ -91,7 +100,7 @@ class TableState:
         return self.seats[seat].colour if seat in self.seats else standard_colour(seat)
 
     def resolution(self, seat: int) -> int:
-        return self.seats[seat].resolution if seat in self.seats else TOUCH_RESOLUTION
+        return self.seats[seat].resolution if seat in self.party.own_seats else TOUCH_RESOLUTION
 
     @property
     def rules(self) -> Rules:

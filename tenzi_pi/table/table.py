@@ -8,7 +8,7 @@ from tenzi_pi.game.press import BOX, Press
 from tenzi_pi.party.commands import Command
 from tenzi_pi.party.results import Label
 from tenzi_pi.party.seating import EndRound, LineUp
-from tenzi_pi.table.commands import carry_out
+from tenzi_pi.table.commands import StopRound, carry_out, carry_out_for_host
 from tenzi_pi.table.lobby import Lobby, PoweringOff
 from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.table.phase import Phase
@@ -49,10 +49,16 @@ class Table:
         if isinstance(self.phase, Playing):
             self.phase.retract(press)
 
-    def command(self, command: Command, now: int) -> None:
-        """Carry out a command from the host, a phone or the harness. Raises Refusal."""
-        carry_out(self.state, command)
-        if (after := self.phase.follow(command, now)) is not self.phase:
+    def command(self, command: Command, now: int, by_host: bool = False) -> None:
+        """Carry out a command from the host or from a phone. Raises Refusal."""
+        if by_host:
+            command = carry_out_for_host(self.state, command)
+        else:
+            carry_out(self.state, command)
+        if isinstance(command, StopRound):
+            self.stop(now, "stopped")
+            self.enter(None, now)
+        elif (after := self.phase.follow(command, now)) is not self.phase:
             self.enter(after, now)
 
     def enter(self, phase: Phase | None, now: int) -> None:

@@ -6,10 +6,13 @@ from msgspec.structs import fields
 
 from tenzi_pi.config.reader import convert
 from tenzi_pi.errors import InputError
-from tenzi_pi.party import commands
+from tenzi_pi.party import commands, contests
 from tenzi_pi.party.commands import Command
+from tenzi_pi.party.forgetting import Forget
+from tenzi_pi.party.mending import Strike
 from tenzi_pi.party.state import Party
 from tenzi_pi.storage.rounds import RECENT, label, standings
+from tenzi_pi.table.commands import Undo
 from tenzi_pi.ui.scores import match_score
 from tenzi_pi.ui.words import say
 from tenzi_pi.virtual.box import VirtualBox
@@ -41,34 +44,42 @@ class Host:
     def bring_back(self, name: str) -> None:
         self._send(commands.BringBack(self._person(name)))
 
+    def forget(self, name: str) -> None:
+        """Erase a name from everything that the box holds. The rounds stay."""
+        self._send(Forget(name))
+
     def tournament(self, at_once: int, heats_each: int) -> None:
         """Start a tournament for everybody who is here, and call its first heat."""
-        self._send(commands.StartTournament(at_once, heats_each))
+        self._send(contests.StartTournament(at_once, heats_each))
 
     def end_tournament(self) -> None:
-        self._send(commands.EndTournament())
+        self._send(contests.EndTournament())
 
     def new_party(self) -> None:
-        self._send(commands.NewParty())
+        self._send(contests.NewParty())
 
     def strike(self, round: int) -> None:
         """Stop counting a round, by its number in history. A struck heat is played again."""
-        self._send(commands.Strike(round))
+        self._send(Strike(round))
+
+    def undo(self) -> None:
+        """Take back the host's last command, other than `forget`."""
+        self._send(Undo())
 
     @property
     def called(self) -> dict[int, str]:
         """The name at each seat of the heat or final that is being called, or played."""
         party = self._party
-        return {seat: party.name(person) for seat, person in party.called.items()}
+        return {seat: party.own_name(person) for seat, person in party.called.items()}
 
     @property
     def standings(self) -> list[str]:
         """The names, best first, as the scoreboard ranks them now."""
         party, box = self._party, self._box
-        if match := match_score(box.state):
+        if match := match_score(box.state, party.own_name):
             return [row.name for row in match.rows]
         if party.has_begun:
-            return [party.name(row.who) for row in party.standings]
+            return [party.own_name(row.who) for row in party.standings]
         rows = standings(box.recorder.history.rounds(RECENT) if box.recorder else ())
         return [label(row.who, rows) for row in rows]
 
@@ -76,7 +87,7 @@ class Host:
     def champions(self) -> list[str]:
         """The names of those who won the last match or tournament to be finished."""
         party = self._party
-        return list(party.names(party.champions[1]))
+        return [party.own_name(who) for who in party.champions[1]]
 
     @property
     def _box(self) -> VirtualBox:

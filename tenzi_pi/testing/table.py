@@ -17,10 +17,11 @@ from tenzi_pi.game.record import Record
 from tenzi_pi.game.result import Result
 from tenzi_pi.game.twist import team_twist
 from tenzi_pi.outputs.sound import sounding
-from tenzi_pi.party.people import WIRED_SEATS
+from tenzi_pi.party.people import WIRED_SEATS, neutral_name, neutral_seat_name
+from tenzi_pi.party.results import Who
 from tenzi_pi.storage.export import write_round
 from tenzi_pi.storage.roundfile import TAP_S, Script, load_round, read_round
-from tenzi_pi.table.events import Event, PublicEvent, Recorded
+from tenzi_pi.table.events import Event, Forgotten, PublicEvent, Recorded
 from tenzi_pi.table.lobby import Lobby
 from tenzi_pi.testing.host import Host
 from tenzi_pi.testing.player import Player
@@ -57,6 +58,7 @@ class VirtualTable:
         self._pictures = pictures
         self._state_dir = None if state_dir is None else Path(state_dir)
         self._last_round: Record | None = None
+        self._last_players: dict[int, Who] = {}
         self._collected = 0
         self._switch_on(standard_config(WIRED_SEATS) if config is None else _read(config))
 
@@ -205,6 +207,21 @@ class VirtualTable:
         elif isinstance(event, Recorded) and event.final and event.record.result:
             self.results.append(event.record.result)
             self._last_round = event.record
+            placings = event.result.placings if event.result else ()
+            self._last_players = {one.seat: one.who for one in placings}
+        elif isinstance(event, Forgotten) and (record := self._last_round):
+            self._last_round = replace(record, names=_erased(record, self._last_players, event))
+
+
+def _erased(record: Record, players: Mapping[int, Who], event: Forgotten) -> dict[int, str]:
+    """A round's names, without any that has been forgotten or whose owner has."""
+    names = dict(record.names)
+    for seat, name in record.names.items():
+        who = players.get(seat)
+        person = event.party.people.get(who) if isinstance(who, int) else None
+        if event.erasure.covers(name, None) or (person and not person.name):
+            names[seat] = neutral_name(who) if isinstance(who, int) else neutral_seat_name(seat)
+    return names
 
 
 def _read(config: _ConfigLike) -> Config:

@@ -32,11 +32,11 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
             if card.qr and state.invitation and state.invitation.wifi:
                 card, until = with_data_hint(card, now)
             return Look(card, led, until)
-        if lobby.outcome and seat in lobby.on_result:
-            card, led, until = self._result(lobby.outcome, seat, now)
+        if lobby.outcome and (played := lobby.result_at(seat)):
+            card, led, until = self._result(lobby.outcome, played, seat, now)
         elif self.party.heat:
             card = self._calling(self.party.heat, seat)
-        elif state.invitation and seat in state.seats and not joined:
+        elif state.invitation and seat in self.party.own_seats and not joined:
             card, until = joining_card(state.invitation, now)
             card = replace(card, roll=say("button.sit"))
         else:
@@ -93,7 +93,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         return replace(card, lines=(say("party.all_here"),), tenzi=say("button.go"))
 
     def _welcome(self, seat: int) -> Card:
-        state, party, wired = self.state, self.party, seat in self.state.seats
+        state, party, wired = self.state, self.party, seat in self.party.own_seats
         name, rules = state.name(seat), state.rules
         if seat not in party.joined:
             return Card(
@@ -117,8 +117,8 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         menu = say("button.menu") if wired else ""
         return replace(card, lines=lines, roll=menu, tenzi=say("button.go"))
 
-    def _result(self, outcome: Outcome, seat: int, now: int) -> LitCard:
-        lobby, party, who = self.phase, self.party, outcome.players[seat]
+    def _result(self, outcome: Outcome, played: int, seat: int, now: int) -> LitCard:
+        lobby, party, who = self.phase, self.party, outcome.players[played]
         standings_at = lobby.opened_at + STANDINGS_AFTER
         ranked = any(row.who == who for row in party.match.standings)
         if ranked and now >= standings_at:
@@ -127,8 +127,8 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
             feat = say("result.won_final")
             card, led, until = champion_card(party.name(who), feat, standings_at, now)
         else:
-            card, led, until = result_card(outcome, seat, now)
-            card = replace(card, lines=(*card.lines, *self._what_next(outcome, seat)))
+            card, led, until = result_card(outcome, played, now)
+            card = replace(card, lines=(*card.lines, *self._what_next(outcome, played)))
             until = min(until, standings_at if ranked or who in outcome.champions else NEVER)
         if now < lobby.ready_at:
             return card, led, min(until, lobby.ready_at)
@@ -148,7 +148,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         harder = (LEVELS[:-1] if plan.tapper else LEVELS)[LEVELS.index(rules.level_of(seat)) + 1 :]
         if outcome.round.places.get(seat) != 1 or not harder:
             return []
-        how = "lobby.hold_to_try" if seat in self.state.seats else "lobby.next_try"
+        how = "lobby.hold_to_try" if seat in self.party.own_seats else "lobby.next_try"
         return [say(how, level=say(f"level.{harder[0]}"))]
 
     def _summary(self) -> tuple[str, ...]:

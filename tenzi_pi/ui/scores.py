@@ -1,9 +1,11 @@
 """The standings of a party and of a match, as the room is told them."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 
 from tenzi_pi.game.result import ordinal
-from tenzi_pi.party.results import Match, RoundResult
+from tenzi_pi.party.results import Match, RoundResult, Who
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.tournament import Heat, Tournament
 from tenzi_pi.table.state import TableState
@@ -63,14 +65,14 @@ def party_score(party: Party) -> PartyScore | None:
     return PartyScore(title, rows, up, after, party.names(progress.champions))
 
 
-def match_score(state: TableState) -> MatchScore | None:
+def match_score(state: TableState, name: Callable[[Who], str] | None = None) -> MatchScore | None:
     """The score of the match that is on or has just ended, or None if there is no such match."""
     party, length = state.party, state.settings.rules.rounds_played
     match = party.match if party.match_length == length else Match(length)
     if length == 1 or party.heat or not (party.playing or match.played):
         return None
     rows = (
-        MatchRow(rank, party.results.last_seat(who), party.name(who), places[1])
+        MatchRow(rank, party.results.last_seat(who), (name or party.name)(who), places[1])
         for rank, who, places in match.standings
     )
     return MatchScore(match.played, length, tuple(rows))

@@ -101,7 +101,8 @@ class VirtualBox(Box):
 
     def command(self, command: Command) -> None:
         """Carry out a command now, as the host's page would. Raises InputError if it is refused."""
-        self.daemon.command(command, self.now)
+        self.check_with_history(command)
+        self.daemon.command(command, self.now, by_host=True)
         self.wake()
         self.run(self.now)
 

@@ -8,7 +8,8 @@ from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.result import Result, ordinal
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import title_of
-from tenzi_pi.party.commands import Add, StartTournament
+from tenzi_pi.party.commands import Add
+from tenzi_pi.party.contests import StartTournament
 from tenzi_pi.party.seating import FitSeats
 from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.table.countdown import deal_round

@@ -18,7 +18,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from tenzi_pi.game.result import ordinal
 from tenzi_pi.inputs.browser import BrowserSeat
-from tenzi_pi.party.commands import NewMatch, SetHeadStart, SetLevel
+from tenzi_pi.party.commands import SetHeadStart, SetLevel
+from tenzi_pi.party.contests import NewMatch
 from tenzi_pi.party.seating import ConnectPhone
 from tenzi_pi.runtime.phones import Phones
 from tenzi_pi.table.bots import TEMPERS, Bot

@@ -7,7 +7,8 @@ import pytest
 from benchmarks.hall import Hall, Page, play_along
 from tenzi_pi.config.schema import standard_config
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.party.commands import Add, StartTournament
+from tenzi_pi.party.commands import Add
+from tenzi_pi.party.contests import StartTournament
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.web.host.state import describe_heats

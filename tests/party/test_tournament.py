@@ -8,7 +8,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tenzi_pi.party.commands import Add, BringBack, Remove, StartTournament, Strike, apply
+from tenzi_pi.party.commands import Add, BringBack, Remove, apply
+from tenzi_pi.party.contests import StartTournament
+from tenzi_pi.party.mending import Strike
 from tenzi_pi.party.results import Placing
 from tenzi_pi.party.seating import EndRound, FitSeats
 from tenzi_pi.party.state import Party
@@ -95,7 +97,7 @@ def test_a_struck_heat_undoes_the_final_and_no_other_heat():
 def test_a_struck_play_off_undoes_the_final_and_no_other_of_its_wave():
     party = play(drawn(8, 2, heats_each=1))
     assert [heat.stage for heat in heats_of(party)[4:]] == ["play-off", "play-off", "final"]
-    assert apply(party, Strike(5)).results.struck == [5, 7]
+    assert [one.number for one in apply(party, Strike(5)).results.rounds if one.struck] == [5, 7]
 
 
 @pytest.mark.parametrize("back", ["before it", "after it"])

@@ -11,7 +11,8 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import LEVELS, Rules
 from tenzi_pi.game.twist import modes
 from tenzi_pi.inputs.browser import BrowserSeat
-from tenzi_pi.party.commands import Add, SetLevel, StartTournament
+from tenzi_pi.party.commands import Add, SetLevel
+from tenzi_pi.party.contests import StartTournament
 from tenzi_pi.party.seating import ConnectPhone
 from tenzi_pi.storage.export import write_round
 from tenzi_pi.storage.roundfile import parse_round

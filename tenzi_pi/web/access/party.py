@@ -15,6 +15,7 @@ from tenzi_pi.runtime import network
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.state import Invitation
 from tenzi_pi.ui.words import say
+from tenzi_pi.web.access.claims import Claims
 from tenzi_pi.web.access.codes import Codes
 from tenzi_pi.web.access.origin import is_from_this_machine
 
@@ -28,6 +29,7 @@ class PartyAccess:
 
     def __init__(self, box: LiveBox, host: str, port: int) -> None:
         self.box, self.codes = box, Codes(box.state_dir)
+        self.claims = Claims()  # used on the game loop alone
         self._host, self._port = host, port
         self._place = self._whereabouts()
         self._invited: object = None

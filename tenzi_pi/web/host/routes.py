@@ -9,7 +9,7 @@ from aiohttp import web
 
 from tenzi_pi.config.class_list import MAX_BYTES, read_class_list
 from tenzi_pi.errors import InputError
-from tenzi_pi.party import commands
+from tenzi_pi.party import commands, contests, mending
 from tenzi_pi.storage.spreadsheets import write_standings
 from tenzi_pi.table.commands import Choose
 from tenzi_pi.ui.words import say
@@ -27,11 +27,11 @@ HostCommand = (
     | commands.Remove
     | commands.BringBack
     | commands.SeatPerson
-    | commands.NewMatch
-    | commands.StartTournament
-    | commands.EndTournament
-    | commands.Strike
-    | commands.NewParty
+    | contests.NewMatch
+    | contests.StartTournament
+    | contests.EndTournament
+    | mending.Strike
+    | contests.NewParty
     | Choose
 )
 

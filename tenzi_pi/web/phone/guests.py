@@ -11,8 +11,8 @@ from aiohttp import web
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import Level
 from tenzi_pi.inputs.browser import BrowserSeat
-from tenzi_pi.party.commands import Rename, SetLevel
-from tenzi_pi.party.seating import ConnectPhone
+from tenzi_pi.party.commands import SetLevel
+from tenzi_pi.party.seating import ConnectPhone, RenameSelf
 from tenzi_pi.runtime.phones import Phones, PhoneScreen
 from tenzi_pi.ui.words import say
 from tenzi_pi.units import MS, SECOND
@@ -123,7 +123,7 @@ class Guests:
         def change() -> None:
             daemon, person = self._access.box.daemon, self.phones.person_of(phone)
             if person and message.name is not None:
-                daemon.command(Rename(person, message.name), monotonic_ns())
+                daemon.command(RenameSelf(person, message.name), monotonic_ns())
             if person and message.level:
                 daemon.command(SetLevel(person, message.level), monotonic_ns())
 
