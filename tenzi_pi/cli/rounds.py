@@ -15,6 +15,7 @@ from tenzi_pi.runtime.paths import default_state_dir
 from tenzi_pi.text import printable
 
 if TYPE_CHECKING:
+    from tenzi_pi.config.class_list import Row
     from tenzi_pi.virtual.box import Played
 
 MAX_ROUNDS = 1_000_000
@@ -34,6 +35,13 @@ SAVED_AT_ONCE = 100
     metavar="FILE",
     help="Play a whole tournament as the people in this list, --seats at a time.",
 )
+@click.option(
+    "--name-column",
+    "name_columns",
+    multiple=True,
+    metavar="HEADING",
+    help="The column of --people with the names, by heading or number. Repeat it to join two.",
+)
 @config_option
 @state_dir_option
 @json_option
@@ -45,6 +53,7 @@ def simulate(
     challenge: str | None,
     level: str | None,
     people: Path | None,
+    name_columns: tuple[str, ...],
     config_path: Path | None,
     state_dir: Path | None,
     as_json: bool,
@@ -62,6 +71,8 @@ def simulate(
     from tenzi_pi.game.rules import Level, Rules
     from tenzi_pi.virtual.simulation import simulate_rounds, simulate_tournament
 
+    if name_columns and not people:
+        raise InputError("--name-column chooses a column of a list: give --people FILE too")
     deck = deck_with(() if challenge is None else load_config(config_path).challenges)
     rules = Rules(
         modes=read_modes([mode for given in modes for mode in given.split(",")], "--mode"),
@@ -72,7 +83,8 @@ def simulate(
         raise InputError(f"--mode {' --mode '.join(rules.modes)} with --seats {seats}: {reason}")
     seed = secrets.randbelow(1_000_000) if seed is None else seed
     if people:
-        played = simulate_tournament(rules, _names(people, seats, rounds), seats, seed, deck)
+        names = _names(people, name_columns, seats, rounds)
+        played = simulate_tournament(rules, names, seats, seed, deck)
     else:
         played = simulate_rounds(rules, ["ordinary"] * seats, rounds, seed, deck)
     with logging_to_stderr():
@@ -91,8 +103,11 @@ def simulate(
             print_simulation((over.round for over in played), rounds, seed)
 
 
-def _names(people: Path, seats: int, rounds: int) -> list[str]:
-    from tenzi_pi.config.class_list import load_class_list
+def _names(people: Path, name_columns: tuple[str, ...], seats: int, rounds: int) -> list[str]:
+    from tenzi_pi.config.class_list import MAX_BYTES
+    from tenzi_pi.config.reader import naming, show
+    from tenzi_pi.disk import read_limited
+    from tenzi_pi.ui.words import worded
 
     if seats < 2:
         raise InputError("--seats 1 with --people: a heat needs two seats or more")
@@ -100,12 +115,52 @@ def _names(people: Path, seats: int, rounds: int) -> list[str]:
         raise InputError(
             f"--rounds {rounds} with --people: a tournament sets its own; leave it out"
         )
-    names, notes = load_class_list(people)
+    if len(name_columns) > 2:
+        raise InputError(f"--name-column is given {len(name_columns)} times: give it once or twice")
+    with naming(people):
+        rows = _rows(read_limited(people, MAX_BYTES), name_columns)
+    for row in rows:
+        if row.note:
+            _warn(f"{people}: {show(', '.join(filter(None, row.cells)))}: {worded(row.note)}")
+    names = [row.name for row in rows if row.ticked]
     if len(names) < 2:
-        raise InputError(f"{people}: a tournament needs two people, and it names only {names[0]}")
-    for note in notes:
-        _warn(f"{people}: {note}")
+        found = f"only {names[0]}" if names else "nobody"
+        raise InputError(f"{people}: a tournament needs two people, and it names {found}")
     return names
+
+
+def _rows(data: bytes, name_columns: tuple[str, ...]) -> list["Row"]:
+    """Return a list's rows, with names from the columns that were asked for or are certain."""
+    from tenzi_pi.config.class_list import heading_key, preview
+    from tenzi_pi.config.reader import show
+    from tenzi_pi.message import message
+
+    found = preview(data)
+    if not name_columns and (found.is_certain or not any(row.ticked for row in found.rows)):
+        return found.rows
+    # Headings in an unknown language look like people, until one of them is asked for.
+    top = max(found.rows[:20], key=lambda row: sum(map(bool, row.cells))).cells
+    headings = found.headings if any(found.headings) else top
+    listed = ", ".join(f"{n} {show(heading)}" for n, heading in enumerate(headings, 1))
+    fix = f"give --name-column one of these headings or numbers, or twice to join two: {listed}"
+    if not name_columns:
+        raise InputError(f"it is not certain which column has the names: {fix}")
+    numbers = {str(n + 1): [n] for n in range(len(headings))}
+    columns = []
+    for given in name_columns:
+        key = heading_key(given)
+        headed = [n for n, heading in enumerate(headings) if key and heading_key(heading) == key]
+        if len(matches := numbers.get(given, [] if key.isdigit() else headed)) != 1:
+            how_many = "more than one column" if matches else "no column"
+            raise InputError(f"--name-column {show(given)} matches {how_many}: {fix}")
+        columns += matches
+    rows = preview(data, columns).rows
+    if not numbers.keys() >= {*name_columns}:
+        for row in rows[: [row.cells for row in rows].index(headings) + 1]:
+            if row.ticked:
+                why = "header" if row.cells == headings else "above_header"
+                row.ticked, row.note = False, message(f"class_list.{why}")
+    return rows
 
 
 def _saved(played: Iterator["Played"], state_dir: Path) -> Iterator["Played"]:

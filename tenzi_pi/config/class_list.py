@@ -1,240 +1,199 @@
-"""Reads people's names from a plain list, or from a spreadsheet's CSV."""
+"""Makes a preview of a class list: which columns hold the names, and which rows are people."""
 
-import csv
-import io
 import re
-import unicodedata
-from collections.abc import Collection, Iterator
-from itertools import count, zip_longest
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import count
 
-from tenzi_pi.config import reader
-from tenzi_pi.config.reader import show
-from tenzi_pi.disk import read_limited
+import msgspec
+
+from tenzi_pi.config.list_rows import Rows, decode, is_name_like, read_rows
 from tenzi_pi.errors import InputError
+from tenzi_pi.message import Wording, message
 from tenzi_pi.party.people import MAX_PEOPLE
-from tenzi_pi.text import MAX_NAME, is_joiner
+from tenzi_pi.text import MAX_NAME, is_joiner, name_key, tidy_name
 
 MAX_BYTES = 256 * 1024
 
 _WHO = "(student|pupil|child|children|learner|player|guest)s?"
-_HEADINGS = {
-    "first": f"({_WHO})?(legal|preferred)?((first|given|fore|vor)names?|first|prénom)",
-    "last": f"({_WHO})?(legal|preferred)?((last|family|sur|nach)names?|last|apellidos?)",
-    "full": f"({_WHO})?(legal|full|display)?(names?|nom|nombre|naam)(of{_WHO})?(lastfirst)?",
-    "who": _WHO,
+_KINDS = {
+    "preferred": f"({_WHO})?preferred(first|given|fore)names?",
+    "first": f"({_WHO})?(legal)?((first|given|fore|vor)names?|first|prénom|имя)",
+    "last": f"({_WHO})?(legal|preferred)?((last|family|sur|nach)names?|last|apellidos?|фамилия)",
+    "full": f"({_WHO})?(legal|full|display)?(names?|nom|nombre|naam)(of{_WHO})?(lastfirst)?|{_WHO}",
 }
-_BULLET = re.compile(r"^(\(?\d+[.):] ?(?=\D)|\d+ (- )?(?=\D)|[-*–] |[•◦▪●·\uf0b7] ?|and )")
-_NOBODY = re.compile(r"(?i)(class|year|grade|teacher|total)\b|#(?!\d)|.*:$|[-=_*•`]+$")
-_NAME_LIKE = re.compile(r"[^\W\d_][^\d@]+")
-_INVISIBLE = re.compile("[\xad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
-_BINARY = re.compile(r"^(%PDF|\{\\rtf|<[?!]|<html)|[\x00-\x08\x0e-\x19]")
-
-Rows = list[list[str]]
-
-
-class ClassList(NamedTuple):
-    names: list[str]
-    notes: list[str]  # whatever was changed, guessed or left out
+_NOBODY = re.compile(
+    r"(?i)(class|year|grade|teacher|total|average|points)\b|(test )?(student|pupil|learner)s?$"
+    r"|(children|players|guests)$|#(?!\d)|.*:$|[-=_*•`]+$"
+)
+_IDENTITY = re.compile("^id|id$|number|mail|birth|dob")
+_LETTER = re.compile(r"[^\W\d_]")
+_TIME = re.compile(r"\d:\d\d(?::\d\d)?")
 
 
-def load_class_list(path: Path, taken: Collection[str] = ()) -> ClassList:
-    with reader.naming(path):
-        return read_class_list(read_limited(path, MAX_BYTES), taken)
+class Row(msgspec.Struct):
+    """A row of the list, with the name that it would play as."""
+
+    cells: list[str]
+    name: str
+    ticked: bool
+    note: Wording = ""
 
 
-def read_class_list(data: bytes, taken: Collection[str] = ()) -> ClassList:
-    """The names differ, in any letter case, from each other and from those `taken`."""
+class Preview(msgspec.Struct):
+    """Every row of a list, and the columns, counted from 0, that its names come from."""
+
+    headings: list[str]
+    columns: list[int]
+    is_certain: bool
+    rows: list[Row]
+
+
+def preview(data: bytes, columns: Sequence[int] = (), seats: Collection[str] = ()) -> Preview:
+    """Read a list. The ticked names are valid, and differ from each other and from `seats`."""
     if len(data) > MAX_BYTES:
         raise InputError(f"the list is larger than the limit of {MAX_BYTES // 1024} KiB")
-    notes: list[str] = []
-    rows = _rows(_decode(data, notes), notes)
-    people = []
-    for person in _under_header(rows, notes) if _header(rows) else _unheaded(rows, notes):
-        if _NOBODY.match(person):
-            notes.append(f"Left out {show(person)}, which does not look like a name.")
-        elif person:
-            people.append(person)
-    if not people:
-        raise InputError("the list has no names: put one on each line")
+    text, is_unicode = decode(data)
+    table = read_rows(text, _is_heading)
+    start = _first_row_of_people(table)
+    headings = table[start - 1] if start else [""] * len(table[0])
+    if len({*columns}) < len(columns) or columns[2:] or {*columns} - {*range(len(headings))}:
+        raise InputError(f"choose one column, or two different ones, of the {len(headings)}")
+    chosen, is_certain = (list(columns), True) if columns else _choose(headings, table[start:])
+    rows = [*_judged(table, start, headings, chosen, is_unicode)]
+    _tell_apart(rows, seats)
+    return Preview(headings, chosen, is_certain, rows)
+
+
+def heading_key(heading: str) -> str:
+    """Return a heading without its letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name_key(heading))
+
+
+def _kind(heading: str) -> str:
+    key = heading_key(heading)
+    return next((kind for kind, words in _KINDS.items() if re.fullmatch(words, key)), "")
+
+
+def _is_heading(cell: str) -> bool:
+    """Say whether a cell can only head names. "Guest" and "Last" may be somebody's name."""
+    return bool(_kind(cell)) and not re.fullmatch(f"{_WHO}|last", heading_key(cell))
+
+
+def _first_row_of_people(table: Rows) -> int:
+    """Find the row after the header, which has a known heading, or words above numbers."""
+    known = [row for row in table[:20] if any(map(_is_heading, row))]
+    header = max(known or table[:20], key=lambda row: sum(map(bool, row)))
+    start = table.index(header) + 1
+    is_header = (_kind(header[0]) and _NOBODY.match(header[0])) or any(
+        is_name_like(top) and _mostly(re.search(r"[\d@]", cell) for cell in below)
+        for top, *below in zip(header, *table[start:], strict=True)
+    )
+    return start if known or (is_header and sum(map(bool, header)) > 1) else 0
+
+
+def _choose(headings: list[str], body: Rows) -> tuple[list[int], bool]:
+    """Return the likeliest columns, and whether they are certain."""
+    body = [row for row in body if _LETTER.search("".join(row))]
+    cells = {n: c for n, c in enumerate(zip(*body, strict=True)) if _LETTER.search("".join(c))}
+    kinds = {n: _kind(headings[n]) for n in cells}
+    if len(cells) == 1 and (any(kinds.values()) or not any(headings)):
+        return [*cells], True
+    preferred, first, last, full = ([n for n in cells if kinds[n] == kind] for kind in _KINDS)
+    given = (preferred + first)[:1]
+    if given and last:
+        return [*given, last[0]], not (first[1:] or last[1:])
+    named = [n for n in cells if _mostly(map(is_name_like, cells[n]))]
+    varied = [n for n in named if 2 * len({*cells[n]} - {""}) > len(body)]
+    if full := [n for n in full if n in varied] or [n for n in full if n in named]:
+        n, half = full[0], given + last
+        if not half or _mostly({*r[half[0]].split()} <= {*re.split("[ ,]", r[n])} for r in body):
+            return [n], len(full) == 1
+        # Beside one half of a name, "Name" is the other half, unless another column could be.
+        rivals = [m for m in varied if "name" in heading_key(headings[m]) and not kinds[m]]
+        if rivals and _mostly(r[half[0]] in r[n] for r in body):
+            n = rivals[0]  # "Name" is a login, made from the name
+        return [*given, n, *last[:1]], len(full) == 1 and not rivals
+    likely = sorted(varied or named or [*cells] or [0], key=lambda n: n not in given)
+    is_whole = _mostly(" " in row[likely[0]] for row in body)
+    return likely[: 1 if is_whole else 2], len(headings) == 1 or likely == first
+
+
+def _mostly(answers: Iterable[object]) -> bool:
+    held = [*map(bool, answers)]
+    return 2 * sum(held) >= len(held) > 0
+
+
+def _judged(
+    table: Rows, start: int, headings: list[str], columns: list[int], is_unicode: bool
+) -> Iterator[Row]:
+    """Give each row its name as written. A fault unticks it, and a doubt only adds a note."""
+    kinds = [*map(_kind, headings)]
+    # A preferred name is filled in only where it differs from the first name.
+    spare = {
+        n: kinds.index("first") for n in columns if "first" in kinds and kinds[n] == "preferred"
+    }
+    identity = [n for n, heading in enumerate(headings) if _IDENTITY.search(heading_key(heading))]
+    times = [tuple(_TIME.findall(" ".join(cells))) for cells in table]
+    is_log, logged = len({*times} - {()}) > 1, set()
+    for at, cells in enumerate(table):
+        written = " ".join(cells[n] or cells[spare.get(n, n)] for n in columns).strip()
+        name = _first_name_first(written)
+        who = (name_key(name), *(cells[n] for n in identity))
+        faults = {
+            "above_header": at < start - 1,
+            "header": cells == headings,
+            "no_name": not name,
+            "not_a_name": _NOBODY.match(name) or not tidy_name(_shortened(name)),
+            "rejoined": times[at] and who in logged,
+        }
+        doubts = {
+            "past_header": start and cells[-1] and not headings[-1],
+            "old_encoding": not (is_unicode or name.isascii()),
+            "turned": name != written,
+        }
+        why = next((why for why, holds in (faults | doubts).items() if holds), None)
+        yield Row(cells, name, why not in faults, message(f"class_list.{why}") if why else "")
+        if is_log and times[at] and why not in faults:
+            logged.add(who)
+
+
+def _first_name_first(name: str) -> str:
+    last, _, first = name.partition(",")
+    return name if re.fullmatch(r" ?[JS]r\.?", first) else f"{first} {last}".strip()
+
+
+def _tell_apart(rows: list[Row], seats: Collection[str]) -> None:
+    """Shorten the long names and number the namesakes, without taking anybody's own name."""
+    people = [row.name for row in rows if row.ticked]
     if len(people) > MAX_PEOPLE:
         raise InputError(f"the list has {len(people):,} names, and the limit is {MAX_PEOPLE}")
-    if turned := next((person for person in people if _turned(person) != person), None):
-        notes.append(f"Read names like {show(turned)} as {show(_turned(turned))}.")
-    return ClassList(_told_apart([_turned(person) for person in people], taken, notes), notes)
-
-
-def _decode(data: bytes, notes: list[str]) -> str:
-    marked = [e for e in ("utf-32le", "utf-32be", "utf-16le", "utf-16be") if _begins(data, e)]
-    try:
-        text = data.decode(marked[0] if marked else "utf-8")
-    except UnicodeDecodeError:
-        guesses = {"Windows-1252": "cp1252", "Mac Roman": "mac_roman"}
-        best = min(guesses, key=lambda guess: _oddness(data.decode(guesses[guess], "replace")))
-        text = data.decode(guesses[best], "replace")
-        notes.append(f"Read the list as {best}; if letters look wrong, save it as CSV UTF-8.")
-    if _BINARY.search(text):
-        raise InputError("the list is not plain text: save it as CSV, or paste the names")
-    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).rstrip("\x1a")
-
-
-def _begins(data: bytes, encoding: str) -> bool:
-    """With a byte order mark, or with the zeros that this encoding gives a Latin letter."""
-    first = data[:4].decode(encoding, "replace")[:1]
-    return first == "\ufeff" or "\t" <= first <= "\xff"
-
-
-def _oddness(text: str) -> int:
-    """The wrong encoding puts capitals, signs and rare letters in the middle of words."""
-    return sum(
-        (a.islower() and b.isupper())
-        or b in "ÕŸƒˆ"
-        or not (b.isascii() or b.isalpha() or b.isspace() or (b in "’•–" and not a.islower()))
-        for a, b in zip(" " + text, text, strict=False)
-    )
-
-
-def _rows(text: str, notes: list[str]) -> Rows:
-    if told := re.match(r'(?i)"?sep=(.)"?[\r\n]', text):
-        return _split(text[told.end() :], told[1], strict=True)
-
-    def merit(separator: str) -> tuple[int, bool]:
-        rows = _split(text, separator)
-        return len(_header(rows)), 2 * sum(len(row) > 1 for row in rows) >= len(rows)
-
-    separator = max("\t;|,", key=merit)
-    rows = _split(text, separator, strict=True)
-    cut = [[_bare(cell) for cell in row if cell] for row in rows if len(row) > 1]
-    typed = separator == "," and len(_header(rows)) < 2 and 0 < len(cut) <= text.count(", ")
-    if len(rows) < 2 or not typed or not all(_NAME_LIKE.fullmatch(c) for r in cut for c in r):
-        return rows
-    if all(len(row) == 2 for row in cut) and any(" " not in c for r in cut for c in r):
-        return [[", ".join(filter(None, row))] for row in rows]  # Smith, Ann
-    notes.append("Read each comma as the start of another name.")
-    return [[cell] for row in rows for cell in row if cell]
-
-
-def _split(text: str, separator: str, strict: bool = False) -> Rows:
-    lines = io.StringIO(re.sub(r'" +(?=[\t;|,\r\n]|$)', '"', text), newline="")
-    table = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
-    rows, line = [], 1
-    try:
-        for row in table:
-            rows.append([" ".join(cell.split()) for cell in row])
-            line = table.line_num + 1
-    except csv.Error:
-        raise InputError(f"line {line} has a stray quote mark, or is far too long") from None
-    return [row for row in rows if any(row)]
-
-
-def _columns(row: list[str]) -> dict[str, int]:
-    words = [re.sub(r"[\W_]", "", cell.casefold()) for cell in row]
-    return {
-        part: at
-        for at, word in reversed(list(enumerate(words)))
-        for part, heading in _HEADINGS.items()
-        if re.fullmatch(heading, word)
-    }
-
-
-def _header(rows: Rows) -> list[str]:
-    """The likeliest, since a title such as "Pupils" is a heading too."""
-    headers = [row for row in rows[:20] if _columns(row)]
-    return max(headers, key=lambda r: (sum(map(bool, r)), [*_columns(r)] != ["who"]), default=[])
-
-
-def _under_header(rows: Rows, notes: list[str]) -> Iterator[str]:
-    header = _header(rows)
-    at, columns = rows.index(header), _columns(header)
-    notes += [f"Left out {_quoted(row)}, which is above the header." for row in rows[:at]]
-    if "who" in columns and len(columns) > 1:
-        del columns["who"]  # beside a name, it is a number
-    if others := [cell for n, cell in enumerate(header) if cell and n not in columns.values()]:
-        notes.append(f"Left out the other columns: {_quoted(others)}.")
-    for row in rows[at + 1 :]:
-        if row == header:
+    used, written = {*map(name_key, seats)}, {*map(name_key, people)}
+    for row in rows:
+        whole, numbers = row.name, count(2)
+        row.name = short = tidy_name(_shortened(whole))
+        if not row.ticked:
             continue
-        cells = {part: row[n] for part, n in columns.items() if n < len(row)}
-        first, last, full, who = (cells.get(part, "") for part in _HEADINGS)
-        if len(row) == len(header) + 1 and row[-1] and "full" in columns:
-            notes.append(f"Check {_quoted(row)}, which has more columns than the header.")
-        if first and last:
-            person = f"{first} {last}"
-        elif {*(first + last).split()} <= {*re.split("[ ,]", full)}:
-            person = full or who
-        else:  # beside one half of a name, "Name" is the other half
-            person = f"{first or full} {last or full}".strip()
-        if person:
-            yield _bare(person)
-        else:
-            notes.append(f"Left out {_quoted(row)}, which has no name.")
-
-
-def _unheaded(rows: Rows, notes: list[str]) -> list[str]:
-    if len(rows) == 1:
-        return [*map(_bare, rows[0])]
-    if heading := next((r for r in rows[:20] if any(c[-4:].lower() == "name" for c in r)), None):
-        raise InputError(f'no column of {_quoted(heading)} has the names: head one "Name"')
-    table = [[*map(_bare, column)] for column in zip_longest(*rows, fillvalue="") if any(column)]
-    if len(table) < 2:
-        return table[0] if table else []
-    likely = [c for c in table if 2 * len({*filter(_NAME_LIKE.fullmatch, c)}) >= len(c)]
-    if not likely:
-        raise InputError('no column seems to have the names: head one "Name"')
-    halves = 2 * sum(" " in cell for cell in likely[0]) < len(rows)
-    people = [" ".join(parts).strip() for parts in zip(*likely[: 1 + halves], strict=True)]
-    notes.append(f'No column is headed "Name", so {_quoted(rows[-1])} became {show(people[-1])}.')
-    notes += [
-        f"Left out {_quoted(row)}, which has no name."
-        for row, person in zip(rows, people, strict=True)
-        if not person
-    ]
-    return people
-
-
-def _bare(cell: str) -> str:
-    return _BULLET.sub("", cell)
-
-
-def _quoted(row: list[str]) -> str:
-    return show(", ".join(filter(None, row)))
-
-
-def _turned(person: str) -> str:
-    last, _, first = person.partition(",")
-    return person if re.fullmatch(r" ?[JS]r\.?", first) else f"{first} {last}".strip()
-
-
-def _told_apart(people: list[str], taken: Collection[str], notes: list[str]) -> list[str]:
-    names = []
-    used = {name.casefold() for name in taken}
-    written = {person.casefold() for person in people}
-    for person in people:
-        name = short = _shortened(person, people)
-        numbers = count(2)
-        while name.casefold() in used or (name != person and name.casefold() in written):
+        row.name = short = tidy_name(_shortened(whole, people)) or short
+        while (key := name_key(row.name)) in used or (row.name != whole and key in written):
             number = f" {next(numbers)}"
-            name = short[: MAX_NAME - len(number)].rstrip() + number
-        if name != person:
-            why = "that name is taken" if name != short else f"{MAX_NAME} letters is the most"
-            notes.append(f"{show(person)} is shown as {show(name)}, because {why}.")
-        used.add(name.casefold())
-        names.append(reader.name(name, "name"))
-    return names
+            row.name = short[: MAX_NAME - len(number)].rstrip() + number
+        if row.name != short:
+            why = "seat" if name_key(short) in map(name_key, seats) else "repeated"
+            row.note = message(f"class_list.{why}", name=row.name)
+        elif short != whole:
+            row.note = message("class_list.shortened", name=short, most=MAX_NAME)
+        used.add(key)
 
 
-def _shortened(person: str, people: list[str]) -> str:
-    """The first name, and as little of the surname as tells it from the others."""
-    if sum(not is_joiner(character) for character in person) <= MAX_NAME:
-        return person
-    first, *rest = person.split()
+def _shortened(name: str, people: Collection[str] = ()) -> str:
+    """Return the first name, and as little of the surname as tells it from the others."""
+    if sum(not is_joiner(character) for character in name) <= MAX_NAME:
+        return name
+    first, *rest = name.split()
     if not rest or len(first) > MAX_NAME - 3:
         return first[:MAX_NAME]
-    rivals = {
-        p.split()[-1].casefold() for p in people if p.split()[0].casefold() == first.casefold()
-    }
-    rivals.discard(rest[-1].casefold())
+    rivals = {name_key(p.split()[-1]) for p in people if name_key(p.split()[0]) == name_key(first)}
+    rivals.discard(name_key(rest[-1]))
     starts = (rest[-1][:length] for length in range(1, MAX_NAME - len(first) - 1))
-    apart = (s for s in starts if not any(rival.startswith(s.casefold()) for rival in rivals))
+    apart = (s for s in starts if not any(rival.startswith(name_key(s)) for rival in rivals))
     return f"{first} {next(apart, rest[-1][0])}."
