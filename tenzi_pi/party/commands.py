@@ -62,6 +62,8 @@ class AddList(Command, frozen=True):
     def applied(self, party: Party) -> Party:
         listed = set()
         for name in self.names:
+            if not tidy_name(name):
+                raise Refusal("refusal.listed_bad_name", name=name[: 2 * MAX_NAME], most=MAX_NAME)
             if (key := name_key(name)) in listed:
                 raise Refusal("refusal.listed_twice", name=name)
             listed.add(key)

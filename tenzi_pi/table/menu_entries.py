@@ -37,6 +37,7 @@ class Choice(NamedTuple):
     label: Wording
     effect: Command | dict[str, Any]
     note: Wording = ""
+    about: Wording = ""  # what it is, for a page that has more room than a panel
 
 
 class Setting(NamedTuple):
@@ -82,7 +83,8 @@ def game_groups(state: TableState, seat: int = 0) -> list[Group]:
         _families(id_, {one: families.pop(one) for one in names if one in families}, rules)
         for id_, names in _FAMILIES.items()
     )
-    anything = _challenges("surprise", [Choice(ANY, _ANY, _challenge(rules, ANY))], rules)
+    surprise = Choice(ANY, _ANY, _challenge(rules, ANY), about=message("choice.any_note"))
+    anything = _challenges("surprise", [surprise], rules)
     return [
         challenges._replace(entries=[*challenges.entries, anything]),
         maths,
@@ -141,7 +143,10 @@ def _families(id_: str, families: dict[str, list[Challenge]], rules: Rules) -> G
     entries = []
     for family, challenges in families.items():
         choices = [Choice(ANY, _ANY, _challenge(rules, family), message("choice.any_note"))]
-        choices += [Choice(f"is:{c.name}", c.name, _challenge(rules, c.name)) for c in challenges]
+        choices += [
+            Choice(f"is:{c.name}", c.name, _challenge(rules, c.name), about=c.lesson)
+            for c in challenges
+        ]
         entries.append(_challenges(f"family:{family}", choices, rules)._replace(title=family))
     return Group(id_, entries, ", ".join(families))
 
@@ -163,10 +168,11 @@ def _modes(rules: Rules) -> Iterator[Setting]:
     plain = title_of(replace(rules, modes=(PLAIN,), challenge=None))
     for id_, none, rivals in (("goal", plain, goals), ("tap", _OFF, taps)):
         also = {"challenge": None} if rivals is goals else {}
-        choices = [Choice("off", none, {"modes": _mix(rules, rivals), **also})]
-        choices += [
-            Choice(m, TWISTS[m].title, {"modes": _mix(rules, rivals, m), **also}) for m in rivals
-        ]
+        usual = _lesson(PLAIN, rules) if rivals is goals else ""
+        choices = [Choice("off", none, {"modes": _mix(rules, rivals), **also}, about=usual)]
+        for mode in rivals:
+            effect = {"modes": _mix(rules, rivals, mode), **also}
+            choices.append(Choice(mode, TWISTS[mode].title, effect, about=_lesson(mode, rules)))
         now = next((n for n, mode in enumerate(rivals, 1) if mode in rules.modes), 0)
         challenged = title_of(replace(rules, modes=(PLAIN,))) if also and rules.challenge else ""
         yield Setting(id_, choices, None if challenged else now, challenged)
@@ -177,8 +183,13 @@ def _modes(rules: Rules) -> Iterator[Setting]:
     for mode in modes():
         if mode not in (PLAIN, *goals, *taps):
             twist, off = TWISTS[mode], Choice("off", _OFF, {"modes": _mix(rules, [mode])})
-            on = Choice("on", _ON, {"modes": _mix(rules, [mode], mode)}, twist.lesson[0])
+            effect = {"modes": _mix(rules, [mode], mode)}
+            on = Choice("on", _ON, effect, twist.lesson[0], _lesson(mode, rules))
             yield Setting(f"mode:{mode}", [off, on], int(mode in rules.modes), title=twist.title)
+
+
+def _lesson(mode: str, rules: Rules) -> str:
+    return " ".join(TWISTS[mode].teach(rules))
 
 
 def _claiming(claim: Claim) -> list[str]:
@@ -192,7 +203,12 @@ def _mix(rules: Rules, without: Sequence[str], *added: str) -> tuple[str, ...]:
 
 def _players(state: TableState, seat: int) -> Group:
     settings, rules, note = state.settings, state.settings.rules, message("level_note.all")
-    levels = [Choice(n, message(f"level.{n}"), {"level": n, "levels": {}}, note) for n in LEVELS]
+    levels = [
+        Choice(
+            n, message(f"level.{n}"), {"level": n, "levels": {}}, note, message(f"level_about.{n}")
+        )
+        for n in LEVELS
+    ]
     mixed = any(level != rules.level_of(None) for level in rules.levels.values())
     usual = None if mixed else LEVELS.index(rules.level_of(None))
     speeds = ((message(f"speed.{speed}"), speed) for speed in get_args(Speed))

@@ -1,86 +1,161 @@
 """What the host's page shows, as JSON values. It is gathered on the game loop."""
 
+from collections.abc import Sequence
+
+from tenzi_pi.config.class_list import preview
+from tenzi_pi.game.result import ordinal
+from tenzi_pi.game.rules import LEVELS
 from tenzi_pi.game.twist import title_of
+from tenzi_pi.party.commands import seats_to_fill
 from tenzi_pi.party.state import Party
-from tenzi_pi.table.lobby import heat_obstacle
+from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.menu_entries import Setting, game_groups
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.menu import entry_title
-from tenzi_pi.ui.scores import heat_title, party_score, placings_line
+from tenzi_pi.ui.scores import match_score
+from tenzi_pi.ui.snapshot import Snapshot
 from tenzi_pi.ui.words import say, worded
+from tenzi_pi.web.host.results import describe_ranking, describe_rounds
+from tenzi_pi.web.host.warnings import last_step
 from tenzi_pi.web.scoreboard.state import Json
 
 
 class HostState:
-    """The host's view of a table. It keeps the menu, because listing that is slow."""
+    """The host's view of a table. It keeps whatever is slow to list, until that changes."""
 
-    def __init__(self, state: TableState) -> None:
-        self._state = state
-        self._menu: tuple[Settings | None, list[Json]] = (None, [])
+    def __init__(self, daemon: Daemon) -> None:
+        self._daemon, self._state = daemon, daemon.table.state
+        self._game: tuple[Settings | None, Json] = (None, {})
+        self._party: tuple[Party | None, int, Json] = (None, 0, {})
 
-    def describe(self) -> Json:
+    def describe(self, rounds: int) -> Json:
+        """All that the page shows, with this many of the newest rounds."""
         state = self._state
         party, invitation = state.party, state.invitation
         assert invitation
-        if self._menu[0] is not state.settings:
-            self._menu = (state.settings, _menu(state))
+        if self._game[0] is not state.settings:
+            self._game = (state.settings, _game(state))
+        if self._party[0] is not party or self._party[1] != rounds:
+            self._party = (party, rounds, _party(state, rounds))
         return {
             "code": invitation.host_code,
             "guests": invitation.url(invitation.code),
             "scoreboard": f"scoreboard?code={invitation.code}",
-            "title": title_of(state.settings.rules),
-            "wired": len(state.seats),
-            "people": _people(party),
-            "menu": self._menu[1],
-            "score": party_score(party),
-            "waiting": "" if party.playing else worded(heat_obstacle(state) or ""),
-            "tournament": bool(party.tournament),
-            "heats": describe_heats(party),
+            "now": _now(state, self._daemon.presenter.snapshot({})),
+            "match": _match(state),
+            "undo": last_step(state),
+            **self._game[1],
+            **self._party[2],
         }
 
 
-def _people(party: Party) -> list[Json]:
-    where = {n: party.wired.get(seat) or say("host.at_phone") for seat, n in party.seated.items()}
-    return [
+def describe_list(data: bytes, columns: Sequence[int], party: Party) -> Json:
+    """A class list's preview, which also tells of anybody on it whom the party knows."""
+    found, rows = preview(data, columns, party.wired.values()), []
+    for row in found.rows:
+        notes = [worded(row.note)]
+        if row.ticked and (known := party.find(row.name)):
+            notes.append(say("host.is_here" if party.people[known].present else "host.comes_back"))
+        note = " ".join(filter(None, notes))
+        rows.append({"cells": row.cells, "name": row.name, "ticked": row.ticked, "note": note})
+    chosen = {"columns": found.columns, "is_certain": found.is_certain}
+    return {"headings": found.headings, "rows": rows, **chosen}
+
+
+def _now(state: TableState, snapshot: Snapshot) -> Json:
+    party, headline, detail = state.party, snapshot.headline, snapshot.detail
+    if snapshot.phase == "round":
+        rolling = [one.player.name for one in snapshot.lanes if not one.place]
+        headline = snapshot.verdict or say("host.round_is_on")
+        detail = say("obstacle.awaited", names=rolling) if rolling else ""
+    elif snapshot.phase == "countdown":
+        headline, detail = say("host.counting_down"), ""
+    elif snapshot.menu:
+        detail = say("host.in_menu", name=state.name(snapshot.menu))
+    elif snapshot.phase in ("lobby", "result") and party.joined and not party.heat:
+        joined = say("host.joined", names=[state.name(seat) for seat in sorted(party.joined)])
+        detail = f"{detail}\n{joined}" if snapshot.headline == say("lobby.not_ready") else joined
+    score = snapshot.party
+    return {
+        "headline": headline,
+        "detail": detail,
+        "in_round": bool(party.playing),
+        "heat": score.title if score and party.heat else "",
+        "next": score.next if score else (),
+    }
+
+
+def _match(state: TableState) -> Json | None:
+    party, length = state.party, state.settings.rules.rounds_played
+    if length == 1 or party.heat:
+        return None
+    score = match_score(state, party.own_name)
+    played, rows = (score.played, score.rows) if score else (0, ())
+    title = "host.match_over" if played >= length else "host.match"
+    return {
+        "title": say(title, round=played + 1, length=length),
+        "is_over": played >= length,
+        "ranking": [{"rank": ordinal(r.rank), "name": r.name, "wins": r.wins} for r in rows],
+    }
+
+
+def _party(state: TableState, rounds: int) -> Json:
+    party = state.party
+    at = {n: seat for seat, n in party.seated.items()}
+
+    def where(person: int) -> str:
+        if not party.people[person].present:
+            return say("host.removed")
+        if (seat := at.get(person)) in party.own_seats:
+            return say("host.at_seat", seat=seat, name=party.wired[seat or 0])
+        if seat:
+            return say("host.at_phone")
+        return say("host.phone_away" if party.people[person].ticket else "host.no_seat")
+
+    people = [
         {
             "person": number,
             "name": one.name,
-            "level": one.level or "",
+            "level": one.level,
             "head_start": one.head_start,
             "present": one.present,
-            "where": where.get(number, say("host.phone_away") if one.ticket else ""),
+            "has_phone": bool(one.ticket),
+            "is_ready": at.get(number) in party.joined,
+            "where": where(number),
         }
-        for number, one in party.people.items()
+        for number, one in party.named.items()
     ]
+    seats = [
+        {"seat": seat, "name": name, "colour": state.colour(seat), "person": party.seated.get(seat)}
+        for seat, name in party.wired.items()
+    ]
+    return {
+        "party": party.number,
+        "is_closed": party.is_closed,
+        "people": people,
+        "seats": seats,
+        "can_fill_seats": bool(seats_to_fill(party)),
+        "tournament": bool(party.tournament),
+        "heat": party.heat and {"heat": party.heat.number, "people": party.heat.people},
+        "champions": [party.own_name(who) for who in party.champions[1]],
+        "ranking": describe_ranking(party),
+        "rounds": describe_rounds(party, rounds),
+        "has_more_rounds": len(party.results.rounds) > rounds,
+    }
 
 
-def describe_heats(party: Party) -> list[Json]:
-    """The heats that have been played, each with a warning of what striking it would undo."""
-    if not (progress := party.tournament):
-        return []
-    titles = {heat.number: heat_title(progress.tournament, heat) for heat in progress.played}
-    heats = []
-    for heat in progress.played:
-        title, result = titles[heat.number], progress.results[heat.number]
-        stages = {one.stage: None for one in progress.decided_by(heat) if one.number in titles}
-        others = [say(f"host.the_{stage}") for stage in stages]
-        warning = say(
-            "host.strike_with" if others else "host.strike", heat=title, others=others or ""
-        )
-        places = placings_line(party, result)
-        heats.append({"round": result.number, "title": title, "places": places, "warning": warning})
-    return heats
-
-
-def _menu(state: TableState) -> list[Json]:
+def _game(state: TableState) -> Json:
     def setting(entry: Setting) -> Json:
-        choices = [(choice.id, worded(choice.label)) for choice in entry.choices]
-        choices += [("", worded(entry.shown))] if entry.now is None else []
-        now = choices[-1 if entry.now is None else entry.now][0]
+        choices = [
+            {"choice": one.id, "label": worded(one.label), "about": worded(one.about or one.note)}
+            for one in entry.choices
+        ]
+        other = {"choice": "", "label": worded(entry.shown), "about": ""}
+        now = other if entry.now is None else choices[entry.now]
         return {"setting": entry.id, "title": entry_title(entry), "choices": choices, "now": now}
 
-    return [
+    menu = [
         {
             "title": entry_title(group),
             "settings": [setting(one) for one in group.entries if isinstance(one, Setting)],
@@ -88,3 +163,8 @@ def _menu(state: TableState) -> list[Json]:
         for group in game_groups(state)
         if group.entries
     ]
+    levels = [
+        {"choice": level, "label": say(f"level.{level}"), "about": say(f"level_about.{level}")}
+        for level in LEVELS
+    ]
+    return {"title": title_of(state.settings.rules), "menu": menu, "levels": levels}

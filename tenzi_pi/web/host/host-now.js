@@ -1,0 +1,73 @@
+// The tab that says what is happening, who sits where and who leads, and that starts a contest.
+
+import { $, draw, make, tinted } from "./common.js";
+import { state } from "./host-link.js";
+import { button, drawRows, names, personWith, pick, rankingRow, rowButton, send, words } from "./host-parts.js";
+
+function calledRow({ person, name, where, is_ready, heat }) {
+  const without = () => send({ do: "PlayWithout", heat, person });
+  if (is_ready) return [words(name, `Ready · ${where}`)];
+  return [words(name, `Not here yet · ${where}`), button("Play without", without, "", `Play without ${name}`)];
+}
+
+function chooseFor({ seat, name, person }) {
+  const may = ({ person, present }) => present && (!state.heat || state.heat.people.includes(person));
+  const people = state.people.filter(may).map((one) => ({ choice: one.person, label: one.name, about: one.where }));
+  const advice = people.length ? "" : ". Add names under People";
+  const nobody = { choice: null, label: "Nobody", about: `The seat plays as ${name}${advice}` };
+  const choose = (person) => send({ do: "SeatPerson", person, seat });
+  pick(`Who is at seat ${seat}, ${name}?`, state.heat ? people : [...people, nobody], person, choose);
+}
+
+function seatRow(seat) {
+  const badge = tinted(make("b", "badge", seat.seat), seat);
+  const who = seat.who ? words(seat.who, seat.name) : words(seat.name, "Nobody is named. Tap to choose");
+  return [rowButton(() => chooseFor(seat), badge, who)];
+}
+
+function showScore() {
+  const { match, tournament, champions, heat } = state;
+  const ranking = match && !tournament ? match.ranking : (match?.ranking.length ? match : state).ranking;
+  const isDecided = match ? match.is_over : !heat;
+  $("#score").hidden = !(match || tournament || ranking.length);
+  draw($("#score-title"), match?.title ?? (tournament ? "Tournament" : "Standings"));
+  const crowned = isDecided ? champions : [];
+  draw($("#champions"), crowned, () => (crowned.length ? ["🏆 Champion: ", ...names(crowned)] : []));
+  drawRows($("#ranking"), ranking, rankingRow);
+  $("#end-match").hidden = !match;
+  $("#end-tournament").hidden = !tournament;
+}
+
+export function showNow() {
+  const { now, heat, seats } = state;
+  const isCalling = Boolean(heat) && !now.in_round;
+  draw($("#headline"), isCalling ? now.heat : [now.heat, now.headline].filter(Boolean).join(" · "));
+  draw($("#detail"), now.detail);
+  const called = isCalling ? heat.people.map((person) => ({ ...personWith(person), heat: heat.heat })) : [];
+  drawRows($("#called"), called, calledRow);
+  draw($("#next"), now.next, () => (now.next.length ? ["Next: ", ...names(now.next)] : []));
+  $("#put-off").hidden = !isCalling || !now.next.length;
+  $("#stop").hidden = !now.in_round;
+  showScore();
+  $("#fill").hidden = !state.can_fill_seats;
+  drawRows($("#seats"), seats.map((one) => ({ ...one, who: personWith(one.person)?.name })), seatRow, () => "");
+  $("#start").hidden = Boolean(heat);
+  if (!$("#at-once").dataset.set) $("#at-once").value = $("#at-once").dataset.set = Math.max(2, seats.length);
+}
+
+$("#put-off").onclick = () => send({ do: "PutHeatOff", heat: state.heat.heat });
+$("#stop").onclick = () => send({ do: "StopRound" }, { verb: "Stop the round" });
+$("#fill").onclick = () => send({ do: "FillSeats" });
+$("#end-match").onclick = () => send({ do: "StartMatch", rounds: 1 }, { verb: "End the match" });
+$("#end-tournament").onclick = () => send({ do: "EndTournament" }, { verb: "End the tournament" });
+
+const toTop = () => ($("main").scrollTop = 0);
+$("#start-match").onsubmit = (event) => {
+  event.preventDefault();
+  send({ do: "StartMatch", rounds: Number($("#length").value) }, { verb: "Start the match", then: toTop });
+};
+$("#start-tournament").onsubmit = (event) => {
+  event.preventDefault();
+  const sizes = { at_once: $("#at-once").valueAsNumber, heats_each: $("#heats-each").valueAsNumber };
+  send({ do: "StartTournament", ...sizes }, { verb: "Start the tournament", then: toTop });
+};

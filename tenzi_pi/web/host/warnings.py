@@ -1,0 +1,91 @@
+"""What the host is told of a command: what it would lose, what it did, and how Undo names it."""
+
+from collections.abc import Iterator
+
+from msgspec.structs import asdict
+
+from tenzi_pi.game.result import ordinal
+from tenzi_pi.message import Refusal
+from tenzi_pi.party.commands import AddList, Command, changed
+from tenzi_pi.party.forgetting import Erasure
+from tenzi_pi.party.results import RoundResult
+from tenzi_pi.party.state import Party
+from tenzi_pi.table.commands import StopRound, Undo, choice_of
+from tenzi_pi.table.state import TableState
+from tenzi_pi.ui.scores import match_score
+from tenzi_pi.ui.words import say
+from tenzi_pi.web.host.results import round_title
+
+
+def warning(state: TableState, command: Command) -> list[str]:
+    """Each thing that a command would throw away. One that will be refused throws nothing away."""
+    is_undo = isinstance(command, Undo) and state.host_steps
+    try:
+        after = changed(state.party, state.host_steps[-1].take_back if is_undo else command)
+    except Refusal:
+        return []
+    return [*_losses(state, command, after)]
+
+
+def report(state: TableState, command: Command) -> str:
+    """What to say once a command is carried out, if the page would not show it by itself."""
+    if isinstance(command, Undo):
+        return say("host.undone", step=last_step(state))
+    if isinstance(command, AddList):
+        here = sum(state.party.find(name) in state.party.present for name in command.names)
+        added = len(command.names) - here
+        return say("host.added_one" if added == 1 else "host.added", count=added)
+    return say("host.forgotten") if isinstance(command, Erasure) else ""
+
+
+def last_step(state: TableState) -> str:
+    """The command that Undo would take back, in a few words, or "" if there is none."""
+    if not state.host_steps:
+        return ""
+    step = state.host_steps[-1].take_back
+    values = asdict(step.command)
+    if "person" in values:
+        who = values["person"] or step.before.who(values["seat"])
+        values["name"] = step.before.own_name(who)
+    if names := values.get("names"):
+        values["names"] = names if len(names) < 3 else say("host.people", count=len(names))
+    return say(f"step.{type(step.command).__name__}", **values)
+
+
+def _losses(state: TableState, command: Command, after: Party) -> Iterator[str]:
+    party = state.party
+    if isinstance(command, Erasure):
+        yield say(f"warning.{type(command).__name__}", **asdict(command))
+        yield say("warning.copies")
+    elif isinstance(command, StopRound):
+        yield say("warning.stop_heat" if party.heat else "warning.stop")
+    elif after.number < party.number:
+        if newcomers := party.named.keys() - {n for n, one in party.people.items() if one.regular}:
+            yield say("warning.newcomers", names=[*map(party.own_name, sorted(newcomers))])
+    else:
+        if after.number > party.number:
+            yield say("warning.new_party")
+        else:
+            changes = after.results.changes_since(party.results)
+            yield from (_struck(party, one) for one in changes if one.struck)
+        yield from _contests_ended(state, command, after)
+
+
+def _struck(party: Party, result: RoundResult) -> str:
+    placed = sorted((one.place, one.seat, one.who) for one in result.placings if one.place)
+    places = ", ".join(f"{ordinal(place)} {party.own_name(who)}" for place, _, who in placed[:4])
+    title = round_title(party, result)
+    return say("warning.struck_with" if places else "warning.struck", round=title, places=places)
+
+
+def _contests_ended(state: TableState, command: Command, after: Party) -> Iterator[str]:
+    party, match, choose = state.party, match_score(state), choice_of(command)
+    if match and 0 < match.played < match.length:
+        is_of_length = choose and choose.setting == "rounds_played"
+        is_resized = is_of_length and choose and choose.choice != str(match.length)
+        if is_resized or after.match_id != party.match_id:
+            yield say("warning.match", played=match.played, length=match.length)
+    if (tournament := party.tournament) and tournament.is_on and not isinstance(command, Undo):
+        goes_on = after.tournament and len(after.tournaments) == len(party.tournaments)
+        if not goes_on:
+            yield say("warning.tournament", played=len(tournament.played))
