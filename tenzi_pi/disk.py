@@ -23,9 +23,14 @@ def read_limited(path: Path, max_bytes: int) -> bytes:
     return data
 
 
+def make_private_folder(folder: Path) -> None:
+    """Make a folder that no other user may enter. One that is there already stays as it is."""
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+
+
 def write_atomically(path: Path, data: bytes) -> None:
     """Write a file so that a power cut leaves the old one or the new one, never a part."""
-    path.parent.mkdir(parents=True, exist_ok=True)
+    make_private_folder(path.parent)
     draft = path.with_name(path.name + ".new")
     draft.write_bytes(data)
     put_in_place(draft, path)

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 import click
 
 from tenzi_pi.cli.common import config_option, json_option, logging_to_stderr, state_dir_option
-from tenzi_pi.errors import InputError
+from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.party.people import MAX_SEATS
-from tenzi_pi.runtime.paths import default_state_dir
+from tenzi_pi.runtime.paths import default_state_dir, why_closed
 from tenzi_pi.text import printable
 
 if TYPE_CHECKING:
@@ -221,6 +221,8 @@ def history(state_dir: Path | None, as_json: bool, as_csv: bool, export: int | N
     if as_json + as_csv + (export is not None) > 1:
         raise InputError("--export, --json and --csv each print another format; give one of them")
     store = History(state_dir or default_state_dir(writing=False))
+    if closed := why_closed(store.path):
+        raise BoxError("; ".join(closed))
 
     def report(number: int, error: ValueError) -> None:
         _warn(f"{store.path}: round {number} is damaged ({error}), and is left out")

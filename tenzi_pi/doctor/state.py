@@ -6,15 +6,19 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from tenzi_pi.doctor.checks import Check, Pi
+from tenzi_pi.doctor.checks import RUN_THE_INSTALLER, Check, Pi
 from tenzi_pi.errors import BoxError
-from tenzi_pi.storage.history import MAX_BYTES, History
+from tenzi_pi.runtime.paths import why_closed
+from tenzi_pi.storage.history import FILE_NAME, MAX_BYTES, History
 
 
 def check_state(pi: Pi) -> Iterator[Check]:
     folder = pi.state_dir
     if not folder.is_dir():
         yield Check("note", f"State: {folder} does not exist yet; the first run makes it")
+        return
+    if closed := why_closed(folder / FILE_NAME):
+        yield Check("FAIL", f"State: {closed[0]}", closed[1])
         return
     yield from list(_folder_problems(folder, pi)) or [Check("ok", f"State: {folder} is sound")]
     damaged: list[int] = []
@@ -32,7 +36,7 @@ def check_state(pi: Pi) -> Iterator[Check]:
 
 
 def _folder_problems(folder: Path, pi: Pi) -> Iterator[Check]:
-    """Yield what keeps the folder's owner from saving there. That is seldom the user who asks."""
+    """Yield what lets everybody read the folder, or keeps the user it belongs to from saving."""
     kind, options = _mount(folder, pi)
     if "ro" in options:
         fix = "remount it read-write; a card that turns read-only by itself is worn out"
@@ -44,6 +48,9 @@ def _folder_problems(folder: Path, pi: Pi) -> Iterator[Check]:
         fix = "make room, for example with `sudo apt-get clean`"
         yield Check("FAIL", f"State: only {free >> 20} MB are free for {folder}", fix)
     owner, quoted = folder.stat().st_uid, shlex.quote(str(folder))
+    if folder.stat().st_mode & 0o007:
+        fix = f"run `sudo chmod o= {quoted}`; if it opens again, {RUN_THE_INSTALLER}"
+        yield Check("FAIL", f"State: every user of this machine may read {folder}", fix)
     for path in (folder, *sorted(folder.iterdir())):
         with suppress(FileNotFoundError):  # a journal lasts only a moment
             if (status := path.stat()).st_uid != owner or not status.st_mode & 0o200:

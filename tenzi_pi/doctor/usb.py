@@ -24,6 +24,9 @@ def check_usb(config: Config, pi: Pi) -> Iterator[Check]:
         yield Check("FAIL", "USB: only root may light the handsets' lamps", fix)
     try:
         keys = read_learned(pi.state_dir)
+    except PermissionError:
+        yield Check("note", f"USB: you may not read {FILE_NAME}", "run doctor with sudo")
+        return
     except (OSError, ValueError, BoxError) as error:
         fix = "start the box, and press each button when it asks"
         yield Check("FAIL", f"USB: {FILE_NAME} cannot be used ({error})", fix)

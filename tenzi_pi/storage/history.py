@@ -7,7 +7,7 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from tenzi_pi.disk import locked
+from tenzi_pi.disk import locked, make_private_folder
 from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.party.forgetting import Erasure
 from tenzi_pi.party.results import RoundResult
@@ -71,7 +71,7 @@ class History:
         An entry may ask for a "number". It then replaces the last one that asked for the same.
         """
         with self._explained():
-            self.path.parent.mkdir(parents=True, exist_ok=True)
+            make_private_folder(self.path.parent)
             with locked(self.path.parent):
                 if self._ready and self.path.exists():
                     try:

@@ -159,3 +159,14 @@ def test_damaged_history_is_reported_and_left_as_it_is(bench):
     path = bench.put(f"state/{FILE_NAME}", "not a database" * 100)
     bench.only("FAIL", "History: cannot be read", "systemctl restart")
     assert path.read_text() == "not a database" * 100
+
+
+def test_a_state_folder_that_everybody_may_read(bench):
+    bench.pi.state_dir.chmod(0o755)
+    bench.only("FAIL", "every user", "chmod o=", "install.sh")
+
+
+def test_a_state_folder_that_is_closed_to_this_user(bench, mocker):
+    mocker.patch("tenzi_pi.doctor.state.why_closed", return_value=("it is closed", "use sudo"))
+    bench.only("FAIL", "State: it is closed -> use sudo")
+    assert [line for line in bench.said("ok") if "History" in line] == []

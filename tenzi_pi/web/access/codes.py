@@ -6,7 +6,7 @@ import secrets
 from contextlib import suppress
 from pathlib import Path
 
-from tenzi_pi.disk import put_in_place
+from tenzi_pi.disk import make_private_folder, put_in_place
 from tenzi_pi.errors import InputError
 from tenzi_pi.units import SECOND
 from tenzi_pi.web.access.limits import limit_by_address
@@ -71,9 +71,9 @@ def _stored_key(path: Path, fresh: bytes) -> bytes:
             return key
     draft = path.with_suffix(".new")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_private_folder(path.parent)
         draft.unlink(missing_ok=True)
-        draft.touch(0o600)  # the rest of this folder is for anybody to read
+        draft.touch(0o600)  # the rest of this folder is for the box's owners to read
         draft.write_bytes(fresh)
         put_in_place(draft, path)
     except OSError as error:
