@@ -17,6 +17,7 @@ clone=$(dirname "$(dirname "$(realpath "${BASH_SOURCE[0]}")")")
 prefix=/opt/tenzi-pi
 current=$prefix/current
 config=/etc/tenzi-pi/config.toml
+owners=/etc/tenzi-pi/owners
 state=/var/lib/tenzi-pi
 boot=/boot/firmware/config.txt
 launcher=/usr/local/bin/tenzi-pi
@@ -155,8 +156,19 @@ add_user() {
     for group in ${groups//,/ }; do run groupadd --system --force "$group"; done
     getent passwd tenzi-pi >/dev/null || run useradd --system --user-group --no-create-home \
         --home-dir "$state" --shell /usr/sbin/nologin tenzi-pi
-    # For doctor and selftest.
-    [[ ${SUDO_USER:-root} == root ]] || run usermod --append --groups "$groups" "$SUDO_USER"
+    [[ ${SUDO_USER:-root} == root ]] || add_owner "$SUDO_USER" "$groups"
+    $dry || [[ -s $owners ]] || echo "Only root may read the history. To let a user in, run this \
+from their login, with sudo."
+}
+
+# Earlier owners stay. The groups are for doctor and selftest.
+add_owner() {
+    step "Letting $1 read the history"
+    run usermod --append --groups "$2" "$1"
+    $dry || grep -qsxF -- "$1" "$owners" && return
+    local earlier=''
+    [[ ! -e $owners ]] || earlier=$(<"$owners")
+    echo "${earlier:+$earlier$'\n'}$1" >"$owners" # an editor may have left the last line open
 }
 
 # With the folder of challenges beside it, which it may name.
@@ -276,6 +288,7 @@ uninstall_box() {
     remove_hotspot
     # Its number may be given to another user. systemd hands the folder back on a new install.
     [[ ! -d $state ]] || run chown -hR root:root "$state"
+    [[ ! -d $state ]] || run chmod o= "$state" # an earlier version left it open
     [[ ! -e $config ]] || run chgrp -hR root "${config%/*}" # for the MQTT password
     ! getent passwd tenzi-pi >/dev/null || run userdel tenzi-pi
     step "Restoring $boot"
