@@ -129,6 +129,27 @@ def test_the_service_takes_back_history_that_an_uninstall_left(seen):
     assert seen["owners"] == ["tenzi-pi", "tenzi-pi"]
 
 
+@pytest.mark.parametrize(
+    "moment",
+    ["install", "after the cut", "root's files", "taken back", "again", "unstartable", "uninstall"],
+)
+def test_the_owner_reads_the_history_in_the_same_login_and_nobody_else_does(seen, moment):
+    readers = seen[moment]["readers"]
+    assert {"history.sqlite3", "history.sqlite3.good"} <= set(readers["maker"])
+    assert "party.key" not in readers["maker"]
+    assert readers["lodger"] == []
+
+
+def test_another_user_is_told_why_not_and_what_to_do(seen):
+    refused = seen["the lodger's history"]
+    (line,) = refused["output"].splitlines()
+    assert (refused["status"], "only the box's owners" in line, "sudo" in line) == (1, True, True)
+
+
+def test_the_service_takes_back_the_files_that_root_left(seen):
+    assert seen["root's files"]["owners"] == ["tenzi-pi", "tenzi-pi"]
+
+
 def test_holding_menu_powers_off_and_the_panels_say_when_to_unplug(seen):
     off = seen["power off"]
     assert (off["target"], off["Result"]) == ("active\n", "success")

@@ -1,8 +1,10 @@
-"""A bookworm card that runs the first release is upgraded: twice in vain, then for good."""
+"""A bookworm card that runs an earlier release is upgraded: twice in vain, then for good."""
 
 import json
+import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -10,14 +12,14 @@ from tests.kernel.rig import CONFIG, PROJECT, STOCK_BOOT, SdCard, rounds
 
 pytestmark = [pytest.mark.rig, pytest.mark.slow]
 
-FIRST_RELEASE = "36cf0c5"
+RELEASES = ("36cf0c5", "0c7df91")
 STORED = PROJECT / "tests/stored/v1/every-mode"
 
 
-@pytest.fixture(scope="module")
-def seen(tmp_path_factory):
+@pytest.fixture(scope="module", params=RELEASES)
+def seen(request, tmp_path_factory):
     card = SdCard(tmp_path_factory.mktemp("upgrade"), "bookworm", "old_box.py")
-    archive = ["git", "archive", "--output", card.out / "old.tar", FIRST_RELEASE]
+    archive = ["git", "archive", "--output", card.out / "old.tar", request.param]
     subprocess.run(archive, cwd=PROJECT, check=True)
     shutil.copy(STORED / "history.sqlite3", card.out)
     with card:
@@ -37,7 +39,7 @@ def assert_one_more_round(earlier, later):
     assert [(seat["seat"], seat["place"]) for seat in played["seats"]] == [(1, 1)]
 
 
-def test_the_first_release_adds_a_round_to_the_stored_history(seen):
+def test_the_old_release_adds_a_round_to_the_stored_history(seen):
     assert seen["old install"]["status"] == 0, seen["old install"]["output"]
     stored = map(json.loads, (STORED / "history.jsonl").read_text().splitlines())
     assert_one_more_round(list(stored), rounds(seen["old history"]))
@@ -74,7 +76,43 @@ def test_an_upgrade_replaces_the_old_version_and_keeps_the_config(seen):
 
 def test_the_new_version_keeps_every_round_and_adds_its_own(seen):
     assert_one_more_round(rounds(seen["history after the roll-back"]), rounds(seen["new history"]))
-    assert seen["old file"]
+    assert Path(seen["old format"]).name in seen["after a reboot"]["readers"]["maker"]
+
+
+def test_the_owner_keeps_the_history_through_a_roll_back(seen):
+    assert "history.sqlite3" in seen["unstartable"]["readers"]["maker"]
+
+
+@pytest.mark.parametrize("moment", ["upgrade", "after a reboot", "lodger taken off", "uninstall"])
+def test_an_upgrade_closes_the_folder_to_all_but_the_owner(seen, moment):
+    assert "history.sqlite3" in seen["old install"]["readers"]["lodger"]
+    assert "history.sqlite3" in seen[moment]["readers"]["maker"]
+    assert seen[moment]["readers"]["lodger"] == []
+
+
+def test_another_users_doctor_says_why_it_cannot_look(seen):
+    said = seen["the lodger's doctor"]["output"]
+    assert ("only the box's owners" in said, "History: holds" in said) == (True, False)
+
+
+def test_a_second_user_who_runs_the_installer_is_an_owner_too(seen):
+    readers = seen["install by the lodger"]["readers"]
+    assert "history.sqlite3" in readers["lodger"]
+    assert readers["maker"] == readers["lodger"]
+
+
+def test_the_service_is_no_more_exposed_than_it_was(seen):
+    old, new = (
+        float(re.search(r"tenzi-pi.service: (\d+\.\d)", seen[f"{age} security"]["output"])[1])
+        for age in ("old", "new")
+    )
+    assert new <= old
+
+
+def test_the_names_that_the_old_release_logged_are_not_reported_and_can_be_cleared(seen):
+    assert "round over: 1. Red" in seen["journal"]
+    assert "round over" in seen["report"]["output"]
+    assert "Red" not in seen["report"]["output"] + seen["cleared journal"]
 
 
 def test_the_old_block_in_config_txt_becomes_what_a_new_card_would_get(seen):
@@ -83,7 +121,7 @@ def test_the_old_block_in_config_txt_becomes_what_a_new_card_would_get(seen):
     assert upgraded in seen["stock file, edited"]["output"]
 
 
-def test_a_round_played_under_the_first_release_replays_to_its_result(seen, tenzi_pi, tmp_path):
+def test_a_round_played_under_the_old_release_replays_to_its_result(seen, tenzi_pi, tmp_path):
     (exported := tmp_path / "round.toml").write_text(seen["export"]["output"])
     status, output, errors = tenzi_pi("replay", exported, "--json")
     assert status == 0, errors

@@ -21,6 +21,7 @@ HISTORY = STATE / "history.sqlite3"
 PREFIX = Path("/opt/tenzi-pi")
 UNIT = Path("/etc/systemd/system/tenzi-pi.service")
 MAKER = ("runuser", "-u", "maker", "--", "env", "PATH=/usr/local/bin:/usr/bin", "HOME=/home/maker")
+LODGER = ("runuser", "-u", "lodger", "--", "env", "PATH=/usr/local/bin:/usr/bin")
 ROLL, TENZI, MENU = 17, 27, 26
 PATIENCE_S = 180
 
@@ -40,6 +41,21 @@ def run(*command, **options):
 
 def tenzi_pi(*arguments):
     return run(*MAKER, "tenzi-pi", *arguments)
+
+
+def add_a_lodger():
+    """Another user of the Pi."""
+    subprocess.run(["useradd", "lodger"], check=True)
+
+
+def readers():
+    """The files that each user can open, with no group that a new login would bring them."""
+    script = 'for file; do (: <"$file") 2>/dev/null && echo "${file##*/}"; done'
+    command = ("sh", "-c", script, "sh", *sorted(STATE.glob("*")))
+    return {
+        user: run(*command, user=user, group=user, extra_groups=[], cwd="/")["output"].split()
+        for user in ("maker", "lodger")
+    }
 
 
 def service():
@@ -102,10 +118,10 @@ def check_out(version):
     shutil.copy(OUT / "my box.toml", CLONE)
 
 
-def install(*options):
+def install(*options, by="maker"):
     # Compiling every module of every library would take minutes here.
     pip = {"PIP_NO_INDEX": "1", "PIP_FIND_LINKS": str(OUT / "wheels"), "PIP_COMPILE": "0"}
-    environment = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "SUDO_USER": "maker", **pip}
+    environment = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "SUDO_USER": by, **pip}
     done = run("systemd/install.sh", *options, cwd=CLONE, env=environment, umask=0o077)
     return done | {
         "service": service(),
@@ -115,6 +131,7 @@ def install(*options):
         "config": CONFIG.read_text() if CONFIG.exists() else None,
         "unit": UNIT.read_text() if UNIT.exists() else None,
         "history": sha256(HISTORY.read_bytes()).hexdigest() if HISTORY.exists() else None,
+        "readers": readers(),
     }
 
 

@@ -10,10 +10,12 @@ from pathlib import Path
 from actions import (
     CONFIG,
     HISTORY,
+    LODGER,
     MAKER,
     MENU,
     STATE,
     UNIT,
+    add_a_lodger,
     check_out,
     compile_the_daemons_libraries,
     hold,
@@ -21,6 +23,7 @@ from actions import (
     install_edited,
     journal,
     play_a_round,
+    readers,
     run,
     scoreboard_rounds,
     see,
@@ -33,11 +36,13 @@ from actions import (
 )
 
 PWM = Path("/sys/class/pwm/pwmchip0/pwm0")
+KEY = STATE / "party.key"
 SECOND_ROLL = 22
 UNSYNCED = Path("/var/lib/unsynced")
 
 
 def first_boot():
+    add_a_lodger()
     check_out("new")
     see("install", install("--config", "my box.toml"))
     compile_the_daemons_libraries()
@@ -64,7 +69,8 @@ def third_boot():
     wait_for_the_service()
     see("unsynced", UNSYNCED.read_text() if UNSYNCED.exists() else "")
     see("history after the cut", tenzi_pi("history", "--json"))
-    see("after the cut", service() | {"wire": wire()})
+    see("after the cut", service() | {"wire": wire(), "readers": readers()})
+    see("the lodger's history", run(*LODGER, "tenzi-pi", "history"))
     play_a_round()
     hang()
     stop_and_diagnose()
@@ -73,12 +79,22 @@ def third_boot():
     install_again_and_uninstall()
 
 
+def leave_roots_files():
+    """As `sudo tenzi-pi play` would, with a strict umask."""
+    for path in (HISTORY, KEY):
+        path.touch()
+        os.chown(path, 0, 0)
+        path.chmod(0o600)
+
+
 def hang():
     before = service()
     os.kill(int(before["MainPID"]), signal.SIGSTOP)
+    leave_roots_files()
     wait_for(lambda: service()["NRestarts"] != before["NRestarts"])
     wait_for_the_service()
     see("hang", {"before": before, "after": service(), "journal": journal()})
+    see("root's files", {"owners": [path.owner() for path in (HISTORY, KEY)], "readers": readers()})
     see("history after the hang", tenzi_pi("history", "--json"))
     for command in ("run", "doctor", "selftest"):
         see(f"{command} beside the service", tenzi_pi(command))
@@ -109,6 +125,7 @@ def break_the_config():
     run("chown", "-R", "root:root", STATE)  # as an uninstall leaves it
     run("systemctl", "start", "tenzi-pi")
     see("owners", [path.owner() for path in (STATE, HISTORY)])
+    see("taken back", {"readers": readers()})
 
 
 def power_off():
@@ -124,7 +141,7 @@ def power_off():
 
 
 def install_again_and_uninstall():
-    see("again", install())
+    see("again", install(by="root"))
     bad_release = ("systemd/tenzi-pi.service", "tenzi-pi run", "tenzi-pi a-bad-release")
     see("dry run", install_edited(*bad_release, "--dry-run"))
     see("unstartable", install_edited(*bad_release))
