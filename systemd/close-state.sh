@@ -7,6 +7,7 @@ set -eu
 
 state=/var/lib/tenzi-pi
 access=group::r-x
+# shellcheck disable=SC2013 # a user's name is one word
 for owner in $(grep -sv '^#' /etc/tenzi-pi/owners); do
     if getent passwd -- "$owner" >/dev/null; then access=$access,user:$owner:r-x; fi
 done
