@@ -2,12 +2,14 @@
 
 import json
 import logging
+import os
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from tenzi_pi.bugs import unquoted
 from tenzi_pi.cli.challenges import warn_of_long_ones
 from tenzi_pi.cli.common import config_option, json_option, logging_to_stderr, state_dir_option
 from tenzi_pi.errors import BoxError, InputError
@@ -34,6 +36,8 @@ def run(config_path: Path | None, state_dir: Path | None, as_json: bool) -> None
         config = load_config(config_path)
     except InputError as error:
         show_broken_config(error)
+        if "NOTIFY_SOCKET" in os.environ:  # the service's errors go to the journal
+            raise InputError(unquoted(str(error))) from None
         raise
     with logging_to_stderr(), open_pi(config, state_dir or default_state_dir(writing=True)) as box:
         if as_json:

@@ -2,6 +2,7 @@
 
 import logging
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from logging.handlers import QueueHandler, QueueListener
@@ -10,7 +11,11 @@ from queue import SimpleQueue
 
 import click
 
+from tenzi_pi.bugs import NamelessFormatter
+from tenzi_pi.errors import BoxError
 from tenzi_pi.runtime.paths import default_config
+
+log = logging.getLogger(__name__)
 
 config_option = click.option(
     "--config",
@@ -31,17 +36,31 @@ json_option = click.option("--json", "as_json", is_flag=True, help="One JSON res
 
 @contextmanager
 def logging_to_stderr() -> Iterator[None]:
-    """Log to standard error, by a thread so that a slow reader cannot hold up the game loop."""
+    """Log to standard error, by a thread so that a slow reader cannot hold up the game loop.
+
+    Libraries' lines and any thread's crash go the same way, so that no name gets out with them.
+    """
     records: SimpleQueue[logging.LogRecord] = SimpleQueue()
-    output = logging.StreamHandler(sys.stderr)
-    output.setFormatter(logging.Formatter("%(levelname)s: %(message)s"))
-    listener, handler = QueueListener(records, output), QueueHandler(records)
-    logger = logging.getLogger("tenzi_pi")
-    logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
+    listener = QueueListener(records, logging.StreamHandler(sys.stderr))
+    handler = QueueHandler(records)
+    handler.setFormatter(NamelessFormatter())
+    logging.getLogger("tenzi_pi").setLevel(logging.INFO)
+    logging.root.addHandler(handler)
+    hooks = threading.excepthook, sys.unraisablehook
+    threading.excepthook = sys.unraisablehook = _log_crash
     listener.start()
     try:
         yield
+    except (BoxError, OSError):
+        raise  # `main` tells these in a sentence
+    except Exception:
+        log.exception("a bug has stopped the program")
+        sys.exit(1)
     finally:
-        logger.removeHandler(handler)
+        threading.excepthook, sys.unraisablehook = hooks
+        logging.root.removeHandler(handler)
         listener.stop()
+
+
+def _log_crash(crash: "threading.ExceptHookArgs | sys.UnraisableHookArgs") -> None:
+    log.error("a bug has stopped a part of the program", exc_info=crash.exc_value)

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import click
 
+from tenzi_pi.bugs import unquoted
 from tenzi_pi.cli.common import config_option, logging_to_stderr
 from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.runtime.paths import default_state_dir
@@ -54,9 +55,10 @@ def doctor(config_path: Path | None, report: bool) -> None:
     pi, checks = Pi(default_state_dir(writing=False)), []
     try:
         config = load_config(config_path)
-    except InputError:
+    except InputError as error:
         if report:
             click.echo(bug_report(None, [], pi))
+            raise InputError(unquoted(str(error))) from None  # it may be pasted with the report
         raise
     if report:
         checks = list(examine(config, pi))

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from tenzi_pi.bugs import nameless
 from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.config.schema import Config
 from tenzi_pi.disk import keep_copy
@@ -91,7 +92,7 @@ def _sift(saved: dict[str, Any], config: Config) -> tuple[dict[str, Any], dict[s
                 settings = _with(settings, key, choice.chosen, config)
                 standing[key] = choice.chosen
         except (msgspec.ValidationError, ValueError) as error:
-            refused[key] = str(error)
+            refused[key] = nameless(error)
     return standing, refused
 
 

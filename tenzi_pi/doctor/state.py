@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from tenzi_pi.bugs import nameless
 from tenzi_pi.doctor.checks import RUN_THE_INSTALLER, Check, Pi
 from tenzi_pi.errors import BoxError
 from tenzi_pi.runtime.paths import why_closed
@@ -26,7 +27,7 @@ def check_state(pi: Pi) -> Iterator[Check]:
         rounds = sum(1 for _ in History(folder).stream(lambda n, _: damaged.append(n)))
     except BoxError as error:
         fix = "`sudo systemctl restart tenzi-pi` sets it aside, and rescues what it can"
-        yield Check("FAIL", f"History: cannot be read ({error.__cause__ or error})", fix)
+        yield Check("FAIL", f"History: cannot be read ({nameless(error.__cause__ or error)})", fix)
     else:
         yield Check("ok", f"History: holds {rounds:,} round{'s' * (rounds != 1)}")
     if damaged:

@@ -88,12 +88,12 @@ class UsbButtons:
             self._scans_at = now + SCAN_EVERY
             for address, device in self._opened.popleft().items():
                 self.devices[address], self._intervals[address] = device, device.interval
-                log.info("USB device %r is ready, on %r", address.name, address.port)
+                log.info("USB device %r is ready", address.port)
         for address, device in tuple(self.devices.items()):
             try:
                 self._drain(address, device, now)
             except OSError as error:
-                log.warning("USB device %r has gone (%s); the game goes on", address.name, error)
+                log.warning("USB device %r has gone (%s); the game goes on", address.port, error)
                 self._drop(address, now)
         reading = self._busy.read(now)
         if self._is_looking():
@@ -130,7 +130,7 @@ class UsbButtons:
                 self._move(key, bool(value), at, now)
         if dropped:
             # The true times are lost. Now is too late rather than too early, so it steals no win.
-            log.warning("the kernel dropped presses of USB device %r", address.name)
+            log.warning("the kernel dropped presses of USB device %r", address.port)
             self._set_held(address, device.held(), now)
 
     def _learn(self, key: Key) -> None:
@@ -189,7 +189,7 @@ class UsbButtons:
     def _refuse(self, address: Address, error: OSError) -> None:
         self._refusals[address] += 1
         if self._refusals[address] == _REFUSALS_TO_LOG:
-            log.warning("USB device %r refuses (%s); run `tenzi-pi doctor`", address.name, error)
+            log.warning("USB device %r refuses (%s); run `tenzi-pi doctor`", address.port, error)
 
     def _close_all(self) -> None:
         for devices in (self.devices, *self._opened):
