@@ -28,19 +28,17 @@ def play(
     import threading
     import webbrowser
 
+    from tenzi_pi.cli.invitations import Printer
     from tenzi_pi.config.schema import load_config
     from tenzi_pi.web.table.box import BrowserBox, browser_config
 
     config = browser_config(port, load_config(config_path), party)
     state_dir = state_dir or default_state_dir(writing=True)
-    with logging_to_stderr(), BrowserBox(config, state_dir) as box:
+    with Printer() as printer, logging_to_stderr(), BrowserBox(config, state_dir) as box:
         url = box.serve()
-        click.echo(f"Table:      {url}\nScoreboard: {url}scoreboard")
-        if invitation := box.daemon.table.state.invitation:
-            click.echo(f"Guests:     {invitation.url(invitation.code)}")
-            click.echo(f"Television: {invitation.url(f'scoreboard?code={invitation.code}')}")
-            click.echo(f"Host:       {invitation.url(invitation.host_code)}")
-        click.echo("Ctrl-C stops it.")
+        here = f"Table:      {url}\nScoreboard: {url}scoreboard\n"
+        printer.announce(box.state.invitation, before=here, after="Ctrl-C stops it.\n")
+        box.daemon.watchers.append(printer.watch)
         if not no_browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
