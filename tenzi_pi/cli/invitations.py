@@ -39,7 +39,7 @@ class Printer:
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
         self._texts.put(None)
         self._thread.join(LAST_WORDS_S)
-        if not (self._printed_all or failure):
+        if not (self._printed_all or failure) and sys.stdout is sys.__stdout__:
             os._exit(0)  # a normal exit would flush the output, and fail on it
 
     def announce(self, invitation: Invitation | None, before: str = "", after: str = "") -> None:
