@@ -74,6 +74,7 @@ def third_boot():
     see("new history", tenzi_pi("history", "--json"))
     see("export", tenzi_pi("history", "--export", "30"))  # the first round played on this card
     see("after a reboot", {"readers": readers()})
+    run("usermod", "--append", "--groups=gpio,i2c", "lodger")  # or doctor would stop at the pins
     see("the lodger's doctor", run(*LODGER, "tenzi-pi", "doctor"))
     see("report", run("tenzi-pi", "doctor", "--report"))
     see("journal", whole_journal())
