@@ -36,7 +36,7 @@ function track(lane, { mark, band }, length, ...beneath) {
 /** Makes ticks at round numbers of seconds or milliseconds, counted from `zero`. */
 function axis({ from, to, mark }, zero, signed) {
   const edge = (to - from) / 12; // a label there would run into the other ruler's
-  const rough = (to - from) / 4;
+  const rough = (to - from) / 3.5;
   const power = 10 ** Math.floor(Math.log10(rough));
   const step = power * [1, 2, 5, 10].find((times) => times * power >= rough);
   const [unit, name] = step < 500 * MS ? [MS, "ms"] : [SECOND, "s"];
@@ -64,7 +64,7 @@ export function photoFinish({ lanes: everyone, length, finish }, gold) {
   // Of a crowd, only the first to finish get a lane.
   const byPlace = [...everyone].sort((one, other) => (one.place ?? 99) - (other.place ?? 99));
   const lanes = everyone.length > MOST_LANES ? byPlace.slice(0, MOST_LANES) : everyone;
-  const others = byPlace.slice(MOST_LANES).map(({ ordinal, name }) => `${ordinal ?? "–"}\u00a0${name}`);
+  const others = byPlace.slice(MOST_LANES).map(({ ordinal, name }) => make("span", "", `${ordinal ?? "–"} `, make("bdi", "", name)));
   const whole = ruler(0, Math.max(length, SECOND) * 1.03);
   const { at, gap, label } = finish ?? { at: length, gap: null };
   const around = gap === null ? SECOND : Math.min(SECOND, Math.max(gap * 0.7, MS / 100));
@@ -88,6 +88,6 @@ export function photoFinish({ lanes: everyone, length, finish }, gold) {
     }),
     row("row axes", make("span"), axis(whole, 0, false), axis(close, at, true), make("span")),
     legend(),
-    others.length ? make("p", "others", others.join(" · ")) : "",
+    others.length ? make("p", "others", ...others) : "",
   ];
 }

@@ -53,6 +53,20 @@ export function player(lane) {
   return element;
 }
 
+const RIGHT_TO_LEFT = /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc\u{10800}-\u{10fff}\u{1e800}-\u{1efff}]/u;
+
+/** Splits a sentence so that no Hebrew or Arabic name from a state or a replay can reorder its neighbours. */
+export function isolated(text, { lanes, party, match }) {
+  const names = [lanes, party?.rows, party?.up, party?.next, match?.standings]
+    .flatMap((some) => some ?? [])
+    .map((one) => one.name ?? one)
+    .filter((name) => RIGHT_TO_LEFT.test(name))
+    .sort((one, other) => other.length - one.length);
+  if (!names.length) return [text];
+  const any = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
+  return text.split(new RegExp(`(${any})`)).map((part, index) => (index % 2 ? make("bdi", "", part) : part));
+}
+
 const drawn = new WeakMap();
 
 /** Rebuilds an element only when `value` changed, which keeps its focus and its animations. */

@@ -2,12 +2,13 @@
 
 import { watchButtons } from "./buttons.js";
 import { Clock } from "./clock.js";
-import { $, celebrate, draw, make, styled, tinted, who } from "./common.js";
+import { $, celebrate, draw, isolated, make, styled, tinted, who } from "./common.js";
 import { buttonFor, keyLabel, learnLabels } from "./keys.js";
 import { sound } from "./piezo.js";
 import { connect } from "./socket.js";
 
 const ALWAYS_SHOWN = 4;
+const LONG_HEADLINE = 50; // letters
 const FROZEN_MS = 500; // after each edge, so that a change in the clock cannot reorder a race
 const [WIDTH, HEIGHT] = [128, 64];
 const lifeSize = Object.assign(make("canvas"), { width: WIDTH, height: HEIGHT });
@@ -89,8 +90,8 @@ function showSeat(seat) {
 
 /** Draws ROLL and TENZI in a text as buttons, with their keys if the text is for one seat. */
 function withButtons(text, seat) {
-  return text.split(/\b(ROLL|TENZI)\b/).map((part, index) => {
-    if (index % 2 === 0) return part;
+  return text.split(/\b(ROLL|TENZI)\b/).flatMap((part, index) => {
+    if (index % 2 === 0) return isolated(part, state);
     const button = part.toLowerCase();
     return make("span", `chip ${button}`, part, seat ? make("kbd", "", keyLabel(seat, button)) : "");
   });
@@ -111,9 +112,10 @@ function showHeadlines() {
   const [headline, more] = headlines();
   tinted($("#coach"), state.seats[(seat ?? 1) - 1]);
   draw($("#coach"), [headline, more, keys], () => [
-    make("strong", "", ...(state.phase === "lobby" ? withButtons(headline, seat) : [headline])),
+    make("strong", "", ...(state.phase === "lobby" ? withButtons(headline, seat) : isolated(headline, state))),
     make("span", "", ...withButtons(more, seat)),
   ]);
+  $("#coach").classList.toggle("long", headline.length > LONG_HEADLINE);
 }
 
 function show() {
