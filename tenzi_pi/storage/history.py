@@ -44,6 +44,16 @@ class Changes(NamedTuple):
 NO_CHANGES = Changes()
 
 
+class PartyRounds(NamedTuple):
+    """The rounds of one party, along with any of no party that are numbered from `first`."""
+
+    party: int
+    first: int
+
+    def has(self, past: PastRound) -> bool:
+        return past.number >= self.first if past.party is None else past.party == self.party
+
+
 class History:
     """The history in a state folder. Each call opens it afresh, so any thread or process may.
 
@@ -84,12 +94,18 @@ class History:
                 return self._add(entries, changes)
 
     def rounds(
-        self, newest: int = -1, up_to: int = _LAST, on_damage: OnDamage | None = None
+        self,
+        newest: int = -1,
+        up_to: int = _LAST,
+        on_damage: OnDamage | None = None,
+        only: PartyRounds | None = None,
     ) -> list[PastRound]:
         """The rounds up to a number, oldest first: all of them, or only the `newest` few."""
+        among = "coalesce(party = ?, number >= ?)" if only else "1"
         with self._reading() as db:
-            query = "SELECT * FROM rounds WHERE number <= ? ORDER BY number DESC LIMIT ?"
-            rows = db.execute(query, [up_to, newest]).fetchall()
+            query = f"SELECT * FROM rounds WHERE {among} AND number <= ?"
+            query += " ORDER BY number DESC LIMIT ?"
+            rows = db.execute(query, [*(only or ()), up_to, newest]).fetchall()
             return list(_sound(rows[::-1], self._names(db), on_damage))
 
     def stream(self, on_damage: OnDamage) -> Iterator[PastRound]:

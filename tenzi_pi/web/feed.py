@@ -23,6 +23,7 @@ class Feed:
         self.followers: dict[asyncio.Transport, asyncio.Event] = {}
         self.carriers = Carriers(MAX_MESSAGE_BYTES)
         self._describe, self._period_s = describe, period_s
+        self._state: Any = None
         self._message = b""
         self._loop: Any = None
         self._changed = self._ticking = False
@@ -36,9 +37,15 @@ class Feed:
                 self._loop.call_soon_threadsafe(self._tick_later)
 
     async def serve(
-        self, request: web.Request, hear: Callable[[str], str | None] = lambda _: None
+        self,
+        request: web.Request,
+        hear: Callable[[str], str | None] = lambda _: None,
+        may_see: Callable[[Any], bool] = lambda _: True,
     ) -> web.StreamResponse:
-        """Keep a browser up to date until it leaves. `hear` answers it, or refuses with None."""
+        """Keep a browser up to date until it leaves, or until a state that it may not see.
+
+        `hear` answers its messages, or refuses one with None.
+        """
         transport = request.transport
         if transport is None or len(self.followers) >= MAX_FOLLOWERS:
             raise web.HTTPServiceUnavailable(text=f"{MAX_FOLLOWERS} browsers are watching already.")
@@ -48,7 +55,8 @@ class Feed:
             behind = self.followers[transport] = asyncio.Event()
             self._publish()
             behind.set()
-            sender = asyncio.create_task(self._send(carrier, behind))
+            sender = asyncio.create_task(self._send(carrier, behind, may_see))
+            sender.add_done_callback(lambda _: transport.abort())
             try:
                 with suppress(ConnectionError):
                     while (answer := hear(await carrier.receive())) is not None:
@@ -60,13 +68,17 @@ class Feed:
                 sender.cancel()
         return carrier.response
 
-    async def _send(self, carrier: Carrier, behind: asyncio.Event) -> None:
+    async def _send(
+        self, carrier: Carrier, behind: asyncio.Event, may_see: Callable[[Any], bool]
+    ) -> None:
         with suppress(ConnectionError):
             while True:
                 with suppress(TimeoutError):
                     async with asyncio.timeout(REPEAT_S):
                         await behind.wait()
                 behind.clear()
+                if not may_see(self._state):
+                    return
                 await carrier.send(self._message)
 
     def _tick_later(self) -> None:
@@ -83,7 +95,8 @@ class Feed:
 
     def _publish(self) -> None:
         self._changed = False
-        message = msgspec.json.encode(self._describe())
+        self._state = self._describe()
+        message = msgspec.json.encode(self._state)
         if message != self._message:
             self._message = message
             for behind in self.followers.values():

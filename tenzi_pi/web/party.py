@@ -12,6 +12,7 @@ from tenzi_pi.web.server import Server
 
 def fit_party(server: Server, box: LiveBox) -> None:
     access = PartyAccess(box, server.host, server.port)
+    server.permits.codes = access.codes
     guests = Guests(access)
     server.undo.callback(guests.phones.close)
     server.undo.callback(setattr, box.state, "invitation", None)

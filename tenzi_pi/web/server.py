@@ -16,10 +16,12 @@ from tenzi_pi.config.schema import ScoreboardConfig
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.runtime.network import local_name
 from tenzi_pi.web.access.origin import add_headers, guard, is_loopback
+from tenzi_pi.web.access.permits import Permits
 from tenzi_pi.web.events import EventStream
 from tenzi_pi.web.feed import Feed
 from tenzi_pi.web.listener import listen
 from tenzi_pi.web.scoreboard.history import HistoryRoutes
+from tenzi_pi.web.scoreboard.names import RoomHistory
 from tenzi_pi.web.scoreboard.state import Json, ScoreboardState
 
 MAX_CONNECTIONS = 256
@@ -50,13 +52,20 @@ class Server:
         self.undo = ExitStack()
         self.undo.callback(self._listener.close)
         self.scoreboard = scoreboard = ScoreboardState(box.daemon)
-        history = box.recorder.history if box.recorder else None
-        self._past = past = HistoryRoutes(history, scoreboard.colour, lambda: scoreboard.in_round)
-        self._live, self._stream = Feed(self._describe, SCOREBOARD_PERIOD_S), EventStream()
+        self.permits = permits = Permits(box, phones)
+        self._history = history = (
+            RoomHistory(box.recorder, box.state.party) if box.recorder else None
+        )
+        self._past = past = HistoryRoutes(
+            history, scoreboard.colour, lambda: scoreboard.in_round, permits.require
+        )
+        self._live = Feed(self._describe, SCOREBOARD_PERIOD_S)
+        self._stream = EventStream(permits.require, lambda: box.state.party.number)
         self.table_page = ""  # shown at / to this machine alone, in the scoreboard's place
         self.pages = {"/scoreboard": _SCOREBOARD}
         self.routes = [
-            web.get("/live", self._live.serve),
+            web.get("/access", self._serve_access),
+            web.get("/live", self._serve_live),
             web.get("/events", self._stream.serve, allow_head=False),
             *past.routes(),
         ]
@@ -68,8 +77,9 @@ class Server:
         scoreboard.on_change.append(self._live.changed)
         self.subscribe(box.daemon.watchers, scoreboard.watch)
         self.subscribe(box.daemon.listeners, self._stream.hear)
-        if box.recorder:
-            self.subscribe(box.recorder.on_saved, self._saved)
+        if history:
+            self.subscribe(box.daemon.listeners, history.hear)
+            self.subscribe(history.recorder.on_saved, self._saved)
 
     @property
     def url(self) -> str:
@@ -104,11 +114,21 @@ class Server:
     def close(self) -> None:
         self.undo.close()
 
+    async def _serve_access(self, request: web.Request) -> web.Response:
+        """Tell a page whether it is let in, which a socket that is refused does not."""
+        self.permits.require(request)
+        return web.Response(status=204)
+
+    async def _serve_live(self, request: web.Request) -> web.StreamResponse:
+        holds_in = self.permits.require(request).holds_in
+        return await self._live.serve(request, may_see=lambda live: holds_in(live["party_number"]))
+
     def _describe(self) -> Json:
         state, recorder = self._box.state, self._box.recorder
         invitation = state.invitation
         return self.scoreboard.describe() | {
             "saves": self._past.saves,
+            "renames": self._history.renames if self._history else 0,
             "saved_as": recorder.saved_as if recorder else None,
             "playable": bool(self.table_page),
             "invitation": invitation and f"{state.party.number} {invitation.address}",

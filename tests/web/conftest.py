@@ -47,8 +47,10 @@ def open_box(tmp_path):
     """Starts what `run` starts with the scoreboard on, but on mock pins."""
     with ExitStack() as stack:
 
-        def start(names=(), **document):
-            where = ScoreboardConfig(enabled=True, port=0, names=names)
+        def start(names=(), where=None, **document):
+            where = ScoreboardConfig(
+                **{"enabled": True, "port": 0, "names": names, **(where or {})}
+            )
             config = replace(read_config(document), scoreboard=where)
             box = LiveBox(config, mock_factory(), emulate(config)[1].__getitem__, tmp_path)
             box.url = f"http://127.0.0.1:{Launcher(box).open().port}/"

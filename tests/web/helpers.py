@@ -10,12 +10,19 @@ from urllib.parse import urlsplit
 
 import aiohttp
 
-from tenzi_pi.storage.history import History
+from tenzi_pi.party.state import Party
+from tenzi_pi.storage.history import History, PartyRounds
+from tenzi_pi.storage.recorder import Recorder
 from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.storage.rounds import to_entry
+from tenzi_pi.table.settings import Settings
 from tenzi_pi.virtual.simulation import replay_round
+from tenzi_pi.web.access.permits import Permit
+from tenzi_pi.web.scoreboard.history import HistoryRoutes
+from tenzi_pi.web.scoreboard.names import RoomHistory
 
 PATIENCE_S = 30
+AFAR = {"X-Forwarded-For": "192.168.1.9"}  # with this, a request is not from this machine
 
 # Red calls too soon, then loses to Blue by 0.4 ms. Green never finishes.
 CLOSE_ROUND = """
@@ -36,6 +43,12 @@ events = [
 def record(state_dir, *round_files):
     rows = [to_entry(replay_round(parse_round(text)).recorded) for text in round_files]
     History(state_dir).add(rows)
+
+
+def history_routes(state_dir, in_round):
+    """The routes for past rounds with no box behind them, open to everybody."""
+    history = RoomHistory(Recorder(state_dir, Settings()), Party())
+    return HistoryRoutes(history, str, in_round, lambda _: Permit(PartyRounds(1, 1)))
 
 
 @contextmanager

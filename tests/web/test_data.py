@@ -22,7 +22,7 @@ from tenzi_pi.virtual.simulation import simulate_rounds
 from tenzi_pi.web.scoreboard import history
 from tenzi_pi.web.scoreboard.replay import replay
 from tenzi_pi.web.scoreboard.state import ScoreboardState
-from tests.web.helpers import CLOSE_ROUND, get, get_json, record, with_session
+from tests.web.helpers import CLOSE_ROUND, get, get_json, history_routes, record, with_session
 
 HOUSE_ROUND = (Path(__file__).parents[1] / "rounds/house_pattern.toml").read_text()
 
@@ -144,7 +144,7 @@ def test_a_long_round_of_mashing_can_be_watched(open_box, tmp_path):
 def test_a_crowd_costs_one_replay_and_a_live_round_makes_the_next_one_wait(tmp_path, mocker):
     record(tmp_path, CLOSE_ROUND, CLOSE_ROUND)
     replays = mocker.spy(history, "replay")
-    store = history.HistoryRoutes(History(tmp_path), str, in_round=lambda: True)
+    store = history_routes(tmp_path, in_round=lambda: True)
     mocker.patch.object(history, "monotonic", side_effect=[0, 0, 1, 1, 1, 1, 1, 1])  # 1 s of work
     rests = mocker.patch.object(history, "asyncio", wraps=asyncio).sleep = mocker.AsyncMock()
 

@@ -4,11 +4,9 @@ import asyncio
 
 from aiohttp import test_utils, web
 
-from tenzi_pi.storage.history import History
-from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.testing import VirtualTable
-from tenzi_pi.web.scoreboard.history import HistoryRoutes
 from tests.driving import begin, play, scoreboard
+from tests.web.helpers import history_routes
 
 
 def test_a_round_that_has_a_winner_cannot_be_downloaded_until_its_last_place(tmp_path):
@@ -18,9 +16,7 @@ def test_a_round_that_has_a_winner_cannot_be_downloaded_until_its_last_place(tmp
     table.run_until(1.5)
 
     async def statuses(*paths):
-        routes = HistoryRoutes(
-            History(tmp_path), standard_colour, lambda: scoreboard(table).phase == "round"
-        )
+        routes = history_routes(tmp_path, lambda: scoreboard(table).phase == "round")
         (app := web.Application()).add_routes(routes.routes())
         async with test_utils.TestClient(test_utils.TestServer(app)) as client:
             return [(await client.get(path)).status for path in paths]

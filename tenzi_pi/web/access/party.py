@@ -10,7 +10,6 @@ from typing import TypeVar
 from aiohttp import web
 from segno import make_qr
 
-from tenzi_pi.errors import InputError
 from tenzi_pi.runtime import network
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.state import Invitation
@@ -18,6 +17,7 @@ from tenzi_pi.ui.words import say
 from tenzi_pi.web.access.claims import Claims
 from tenzi_pi.web.access.codes import Codes
 from tenzi_pi.web.access.origin import is_from_this_machine
+from tenzi_pi.web.access.permits import require_code
 
 ADDRESS_CHECK_S = 5
 
@@ -70,17 +70,12 @@ class PartyAccess:
                 self.box.loop.call(self.invite)
 
     async def serve_invitation(self, request: web.Request) -> web.Response:
-        """Give the QR codes to a scoreboard on this machine, or to one that has the code."""
-        invitation = self.box.state.invitation
+        """Give the QR codes to a scoreboard on this machine, or to one that has either code."""
+        invitation, party = self.box.state.invitation, self.party
         assert invitation
         if not is_from_this_machine(request):
-            if "code" not in request.query:
-                raise web.HTTPForbidden(text="Give the party's code, to show it here.")
-            try:
-                self.require(request, request.query["code"], invitation.code)
-            except InputError as error:
-                raise web.HTTPForbidden(text=str(error)) from None
-        url = invitation.url(invitation.code)
+            require_code(request, self.codes, party)
+        url = invitation.url(self.codes.guest(party))
         steps, address = [], url.removeprefix("http://")
         if invitation.wifi:
             words = say(

@@ -11,10 +11,11 @@ from aiohttp import web
 
 from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.game.result import ordinal
-from tenzi_pi.storage.history import History
 from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.storage.rounds import RECENT, PastRound, label, standings
 from tenzi_pi.ui.words import say
+from tenzi_pi.web.access.permits import Permit
+from tenzi_pi.web.scoreboard.names import RoomHistory
 from tenzi_pi.web.scoreboard.replay import replay
 from tenzi_pi.web.scoreboard.state import Json, placing
 
@@ -24,7 +25,7 @@ _KEPT_ANSWERS = 4
 _PIECE_BYTES = 8192
 _NEWEST = 10**18
 
-_Reader = Callable[[int], bytes]
+_Reader = Callable[[Permit, int], bytes]
 
 
 async def _send_in_pieces(
@@ -43,15 +44,21 @@ async def _send_in_pieces(
 
 
 class HistoryRoutes:
+    """The routes for past rounds. One that a request may not see is one that does not exist."""
+
     def __init__(
-        self, history: History | None, colour: Callable[[int], str], in_round: Callable[[], bool]
+        self,
+        history: RoomHistory | None,
+        colour: Callable[[int], str],
+        in_round: Callable[[], bool],
+        permit: Callable[[web.Request], Permit],
     ) -> None:
-        self.saves = 0
+        self.saves, self._permit = 0, permit
         self._history, self._colour, self._in_round = history, colour, in_round
         self._worker = ThreadPoolExecutor(1, "history")
         self._turn = asyncio.Lock()
         self._rests_until = 0.0
-        self._answers: dict[tuple[_Reader, int, int], bytes] = {}
+        self._answers: dict[object, bytes] = {}
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -64,13 +71,16 @@ class HistoryRoutes:
         self._worker.shutdown(cancel_futures=True)
 
     async def _get_page(self, request: web.Request) -> web.StreamResponse:
-        before = request.query.get("before", str(_NEWEST))
+        permit, before = self._permit(request), request.query.get("before", str(_NEWEST))
         if not (before.isdecimal() and len(before) < 20 and int(before) <= _NEWEST):
             raise web.HTTPBadRequest(text="before must be the number of a round.")
-        return await _send_in_pieces(request, await self._fetch(self._page, int(before)), _JSON)
+        body = await self._fetch(self._page, permit, int(before))
+        return await _send_in_pieces(request, body, _JSON)
 
     async def _get_replay(self, request: web.Request) -> web.StreamResponse:
-        body = await self._fetch(self._replay, int(request.match_info["number"]))
+        body = await self._fetch(
+            self._replay, self._permit(request), int(request.match_info["number"])
+        )
         return await _send_in_pieces(request, body, _JSON)
 
     async def _get_file(self, request: web.Request) -> web.StreamResponse:
@@ -79,70 +89,76 @@ class HistoryRoutes:
             "Content-Type": "application/toml",
             "Content-Disposition": f'attachment; filename="round-{number}.toml"',
         }
-        return await _send_in_pieces(request, await self._fetch(self._export, number), headers)
+        body = await self._fetch(self._export, self._permit(request), number)
+        return await _send_in_pieces(request, body, headers)
 
-    async def _fetch(self, read: _Reader, number: int) -> bytes:
+    async def _fetch(self, read: _Reader, permit: Permit, number: int) -> bytes:
         """Read from history. Answers are kept, since every scoreboard asks the same things."""
-        key = (read, number, self.saves)
+        history = self._history
+        key = (read, permit, number, self.saves, history.renames if history else 0)
+        if history and history.recorder.is_erasing:
+            raise web.HTTPServiceUnavailable(text=say("access.erasing"))
         if key not in self._answers:
             async with self._turn:
                 if key not in self._answers:
-                    self._answers[key] = await self._work(read, number)
+                    self._answers[key] = await self._work(read, permit, number)
                     if len(self._answers) > _KEPT_ANSWERS:
                         del self._answers[next(iter(self._answers))]
         return self._answers[key]
 
-    async def _work(self, read: _Reader, number: int) -> bytes:
+    async def _work(self, read: _Reader, permit: Permit, number: int) -> bytes:
         if self._in_round():
             await asyncio.sleep(self._rests_until - monotonic())
         began = monotonic()
         try:
-            return await asyncio.wrap_future(self._worker.submit(read, number))
+            return await asyncio.wrap_future(self._worker.submit(read, permit, number))
         except BoxError as error:
             text = "History cannot be read; `tenzi-pi doctor` on the box says why."
             raise web.HTTPServiceUnavailable(text=text) from error
         finally:
             self._rests_until = monotonic() + REST_IN_ROUND * (monotonic() - began)
 
-    def _page(self, before: int) -> bytes:
-        rounds, damaged = self._newest(RECENT, before - 1)
+    def _page(self, permit: Permit, before: int) -> bytes:
+        rounds, damaged = self._newest(permit, RECENT, before - 1)
         oldest = min([*(past.number for past in rounds), *damaged], default=0)
         page = {
-            "rounds": [self._summary(past) for past in rounds],
+            "rounds": [self._summary(past) | {"own": permit.own.has(past)} for past in rounds],
             "damaged": damaged,
             "standings": self._standings(rounds),
             "oldest": oldest,
-            "more": any(self._newest(1, oldest - 1)),
+            "more": any(self._newest(permit, 1, oldest - 1)),
         }
         return msgspec.json.encode(page)
 
-    def _replay(self, number: int) -> bytes:
-        text = self._file(number).decode()
-        for past in self._newest(1, number)[0]:
+    def _replay(self, permit: Permit, number: int) -> bytes:
+        text = self._file(permit, number).decode()
+        for past in self._newest(permit, 1, number)[0]:
             return msgspec.json.encode(replay(past, parse_round(text), self._colour))
         raise web.HTTPNotFound(text=f"Round {number} is damaged.")
 
-    def _export(self, number: int) -> bytes:
+    def _export(self, permit: Permit, number: int) -> bytes:
         """A round's file, unless it is still being played: its seed gives the throws to come."""
-        for past in self._newest(1, _NEWEST)[0] if self._in_round() else ():
+        for past in self._newest(permit, 1, _NEWEST)[0] if self._in_round() else ():
             if past.number == number and past.cut_short:
                 raise web.HTTPConflict(text="Wait until this round is over.")
-        return self._file(number)
+        return self._file(permit, number)
 
-    def _file(self, number: int) -> bytes:
+    def _file(self, permit: Permit, number: int) -> bytes:
+        rounds, damaged = self._newest(permit, 1, number)
+        is_sound = any(past.number == number for past in rounds)
         with suppress(InputError):
-            if self._history:
+            if self._history and (is_sound or number in damaged):
                 return self._history.round_file(number).encode()
-        if any(past.number == number for past in self._newest(1, number)[0]):
+        if is_sound:
             raise web.HTTPNotFound(text=f"History has kept only the result of round {number}.")
         raise web.HTTPNotFound(text=f"History has no round {number}.")
 
-    def _newest(self, count: int, up_to: int) -> tuple[list[PastRound], list[int]]:
+    def _newest(self, permit: Permit, count: int, up_to: int) -> tuple[list[PastRound], list[int]]:
         """Some rounds, newest first, and the numbers of any among them that are damaged."""
         damaged: list[int] = []
         if not self._history:
             return [], damaged
-        rounds = self._history.rounds(count, up_to, lambda number, _: damaged.append(number))
+        rounds = self._history.rounds(count, up_to, lambda n, _: damaged.append(n), permit.only)
         return rounds[::-1], damaged
 
     def _summary(self, past: PastRound) -> Json:

@@ -1,5 +1,6 @@
 // Shows the QR codes that let phones in. The box gives them only to a screen that may show them.
 
+import { askForCode, withCode } from "./access.js";
 import { $, make } from "./common.js";
 
 let asked;
@@ -16,16 +17,14 @@ function picture(rows) {
 
 /** Fetches and shows the codes. `invitation` changes when they do, and is null with phones off. */
 export async function showInvitation(invitation) {
-  const key = invitation && invitation + location.search;
-  if (key === asked) return;
-  asked = key;
-  $("#invitation").hidden = !key;
-  if (!key) return;
+  if (invitation === asked) return;
+  asked = invitation;
+  $("#invitation").hidden = !invitation;
+  if (!invitation) return;
   try {
-    const response = await fetch(`invitation${location.search}`);
+    const response = await fetch(withCode("invitation"));
     const steps = response.ok ? await response.json() : [];
-    $("#code").hidden = response.ok;
-    $("#code label").textContent = response.ok ? "" : await response.text();
+    askForCode(response.ok ? "" : await response.text());
     $("#steps").replaceChildren(
       ...steps.map(({ title, words, qr }) =>
         make("figure", "", picture(qr), make("figcaption", "", make("b", "", title), words)),
@@ -35,8 +34,3 @@ export async function showInvitation(invitation) {
     asked = null;
   }
 }
-
-$("#code").onsubmit = (event) => {
-  event.preventDefault();
-  location.search = new URLSearchParams({ code: $("#code input").value.trim() });
-};

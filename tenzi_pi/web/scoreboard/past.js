@@ -1,5 +1,7 @@
 // Holds what the scoreboard knows of history: the list of rounds, and the replay of one of them.
 
+import { refuse, withCode } from "./access.js";
+
 const RETRY_MS = 2000;
 const NOTHING = { rounds: [], damaged: [], standings: [], more: false, covers: 0 };
 
@@ -7,13 +9,16 @@ export let list = NOTHING;
 export let replay = null; // a past round, or {round, problem} if history does not have it
 let wanted = null; // the round whose replay is on its way
 let refreshes = 0; // so that an answer that has been overtaken is dropped
+let forgettings = 0;
+let depth = Infinity; // the oldest round that has been asked for by the button
 let onChange;
 
 /** Fetches until there is an answer, or a `{problem}` for a 404. Gives null once it is not wanted. */
 async function fetchWhile(isWanted, path, onFailure) {
   while (isWanted()) {
     try {
-      const response = await fetch(path);
+      const response = await fetch(withCode(path));
+      if (response.status === 403) return refuse(await response.text());
       const answer = response.ok ? await response.json() : { problem: await response.text() };
       if (response.ok || response.status === 404) return isWanted() ? answer : null;
       onFailure?.(answer.problem);
@@ -33,9 +38,10 @@ export function watchHistory(callback) {
 export function forget() {
   [list, replay, wanted] = [NOTHING, null, null];
   refreshes++;
+  forgettings++;
 }
 
-/** Loads the newest page. Older ones that were loaded stay, as long as they join on to it. */
+/** Loads the newest page. Older ones stay if they join on to it, and are loaded again if not. */
 export async function refresh() {
   const mine = ++refreshes;
   const page = await fetchWhile(() => mine === refreshes, "rounds", (problem) => {
@@ -54,12 +60,14 @@ export async function refresh() {
   };
   wanted = null; // a round is saved again at each place, so its replay can grow
   onChange();
+  while (mine === refreshes && list.more && list.oldest > depth) await loadOlder();
 }
 
 export async function loadOlder() {
-  const { oldest } = list;
-  const page = await fetchWhile(() => list.oldest === oldest, `rounds?before=${oldest}`);
+  const [{ oldest }, mine] = [list, forgettings];
+  const page = await fetchWhile(() => list.oldest === oldest && mine === forgettings, `rounds?before=${oldest}`);
   if (!page) return;
+  depth = Math.min(depth, page.oldest);
   const [rounds, damaged] = [[...list.rounds, ...page.rounds], [...list.damaged, ...page.damaged]];
   list = { ...list, rounds, damaged, oldest: page.oldest, more: page.more };
   onChange();

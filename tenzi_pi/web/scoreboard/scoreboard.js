@@ -1,23 +1,30 @@
 // Draws the live race, or between rounds the last photo finish. `#12` shows round 12.
 
-import { $, celebrate, current, draw, make, who } from "./common.js";
+import { follow, withCode } from "./access.js";
+import { $, celebrate, current, draw, isolated, make, who } from "./common.js";
 import { showInvitation } from "./invitation.js";
 import { forget, list, loadOlder, loadReplay, refresh, replay, watchHistory } from "./past.js";
 import { photoFinish } from "./photo.js";
 import { showRace } from "./race.js";
-import { connect } from "./socket.js";
 
 const [MS, SECOND] = [1e6, 1e9];
+const LONG_HEADLINE = 40; // letters
 let live = null;
+let partyNumber = null; // which outlasts a cut
+let showsEarlier = false; // whether somebody has asked for the rounds from before this party
 let watching = null; // {round, at, playing} while a past round is being watched again
 
 const chosen = () => Number(/^#(\d+)$/.exec(location.hash)?.[1]) || null;
+const ownRounds = () => list.rounds.filter(({ own }) => own || !live.party);
+const listed = () => (showsEarlier ? list.rounds : ownRounds());
+const hidesEarlier = () => listed().length < list.rounds.length;
+const clear = (element) => draw(element, null, () => []);
 
 /** Gives the past round to show, if any. The last one stays up until somebody changes the table. */
 function roundOnShow() {
   if (chosen()) return chosen();
   if (live.phase === "result") return live.saved_as;
-  return live.phase === "lobby" && !live.lanes.length ? list.rounds[0]?.round : null;
+  return live.phase === "lobby" && !live.lanes.length ? ownRounds()[0]?.round : null;
 }
 
 function lanesAt(at) {
@@ -48,22 +55,28 @@ function showMain() {
     const gold = over && !chosen() && !watching ? champions : null;
     if (gold) headline = live.headline;
     if (shown.disagreement) headline = shown.disagreement;
-    if (watching) showRace($("#race"), lanesAt(watching.at), shown.numerals);
-    else draw($("#photo"), [shown.round, shown.length, shown.verdict, gold], () => photoFinish(shown, gold));
+    showRace($("#race"), watching ? lanesAt(watching.at) : [], shown.numerals);
+    const names = shown.lanes.map(({ name }) => name);
+    if (photo) draw($("#photo"), [shown.round, shown.length, shown.verdict, names, gold], () => photoFinish(shown, gold));
     Object.assign($("#scrub"), { max: shown.length / MS, value: (watching?.at ?? shown.length) / MS });
   } else {
     showRace($("#race"), live.lanes, live.numerals);
   }
+  if (!photo) clear($("#photo"));
+  const explains = live.phase === "countdown" || (live.phase === "lobby" && live.party?.up.length);
+  const detail = explains && !shown ? live.detail : "";
+  const named = { ...live, lanes: [...live.lanes, ...(shown?.lanes ?? [])] };
   draw($("#kicker"), kicker);
-  draw($("#headline"), headline);
-  draw($("#detail"), live.party?.up.length && live.phase === "lobby" && !shown ? live.detail : "");
+  draw($("#headline"), headline, () => isolated(headline, named));
+  draw($("#detail"), detail, () => isolated(detail, named));
+  $("main header").classList.toggle("long", headline.length > LONG_HEADLINE);
   draw($("#watch"), watching?.playing ? "Pause" : watching ? "Play" : "Watch again");
   $("main").dataset.shows = shown?.problem ? "problem" : shown ? "past" : live.phase;
   $("#photo").hidden = !photo;
   $("#race").hidden = photo;
   $("#controls").hidden = !shown || Boolean(shown.problem);
   $("#to-photo").hidden = !watching;
-  $("#download").href = `rounds/${shown?.round}.toml`;
+  $("#download").href = withCode(`rounds/${shown?.round}.toml`);
 }
 
 function standing(row) {
@@ -78,7 +91,7 @@ function pastRound({ round, title, winners }) {
     "",
     make("span", "rank", `#${round}`),
     make("span", "winners", ...names),
-    make("small", "", title, make("br"), winners[0]?.time ?? ""),
+    make("small", "", [title, winners[0]?.time].filter(Boolean).join(" · ")),
   );
   link.href = `#${round}`;
   return make("li", "", link);
@@ -96,8 +109,10 @@ function showSide() {
   const { match, party } = live;
   const standings = match?.standings ?? party?.rows ?? list.standings;
   const called = Object.entries({ Champion: party?.champions, Up: party?.up, Next: party?.next });
-  const lines = called.filter(([, names]) => names?.length).map(([label, names]) => [`${label}: `, names.join(", ")]);
-  draw($("#coming"), lines, () => lines.map(([label, names]) => make("span", "", make("b", "", label), names)));
+  const lines = called.filter(([, names]) => names?.length);
+  draw($("#coming"), lines, () =>
+    lines.map(([label, names]) => make("span", "", make("b", "", `${label}: `), ...isolated(names.join(", "), live))),
+  );
   $("#coming").hidden = !lines.length;
   showInvitation(live.invitation);
   const none = (text) => [make("li", "none", list.problem ?? text)];
@@ -105,14 +120,16 @@ function showSide() {
   draw($("#standings"), [standings, list.problem], () =>
     standings.length ? standings.map(standing) : none("The first win is still to be had."),
   );
-  draw($("#rounds"), [list.rounds, list.damaged, list.problem], () => [
+  const rounds = listed();
+  draw($("#rounds"), [rounds, list.damaged, list.problem], () => [
     ...list.damaged.map((round) => make("li", "none", `Round ${round} is damaged.`)),
-    ...(list.rounds.length ? list.rounds.map(pastRound) : none("None yet.")),
+    ...(rounds.length ? rounds.map(pastRound) : none("None yet.")),
   ]);
   for (const link of $("#rounds").querySelectorAll("a")) {
     link.setAttribute("aria-current", link.hash === location.hash);
   }
-  $("#older").hidden = !list.more;
+  draw($("#older"), hidesEarlier() ? "Before this party" : "Older rounds");
+  $("#older").hidden = !list.more && !hidesEarlier();
   $("#to-live").hidden = !chosen();
   $("#to-table").hidden = !live.playable;
 }
@@ -124,8 +141,15 @@ function show() {
 }
 
 function hear(state) {
-  if (state.saves !== live?.saves) refresh();
-  live = state;
+  const isNewParty = partyNumber !== null && state.party_number !== partyNumber;
+  if (isNewParty) {
+    showsEarlier = false;
+    history.replaceState(null, "", location.pathname + location.search);
+  }
+  const isStale = isNewParty || state.renames !== live?.renames;
+  if (isStale) forget();
+  if (isStale || state.saves !== live.saves) refresh();
+  [live, partyNumber] = [state, state.party_number];
   if (!chosen()) celebrate(state);
   show();
 }
@@ -136,14 +160,20 @@ function startAfresh() {
   forget();
 }
 
+/** Takes every name off a page that is no longer let in. */
+function showNothing() {
+  startAfresh();
+  document.querySelectorAll("#headline, #detail, #race, #photo, #coming, #standings, #rounds").forEach(clear);
+}
+
 function play(from) {
   const mine = (watching = { round: replay.round, at: from, playing: true });
-  const began = performance.now();
+  const [began, { length }] = [performance.now(), replay];
   (function frame() {
     if (watching !== mine) return;
     mine.at = from + (performance.now() - began) * MS;
-    if (mine.at > replay.length + 1.5 * SECOND) watching = null;
-    mine.at = Math.min(mine.at, replay.length);
+    if (mine.at > length + 1.5 * SECOND) watching = null;
+    mine.at = Math.min(mine.at, length);
     showMain();
     requestAnimationFrame(frame);
   })();
@@ -160,10 +190,14 @@ $("#to-photo").onclick = () => {
   watching = null;
   showMain();
 };
-$("#older").onclick = loadOlder;
+$("#older").onclick = () => {
+  if (!hidesEarlier()) return loadOlder();
+  showsEarlier = true;
+  show();
+};
 addEventListener("hashchange", () => {
   scrollTo(0, 0);
   show();
 });
 watchHistory(show);
-connect("live", { onMessage: hear, onOpen: startAfresh });
+follow({ onMessage: hear, onOpen: startAfresh, onRefused: showNothing });

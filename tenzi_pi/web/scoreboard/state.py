@@ -9,7 +9,7 @@ from tenzi_pi.game.result import ordinal
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.table import Table
 from tenzi_pi.ui.scores import MatchScore
-from tenzi_pi.ui.snapshot import Dice, Lane
+from tenzi_pi.ui.snapshot import Dice, Lane, Snapshot
 from tenzi_pi.units import MS, SECOND
 
 REST_A_LANE = 3 * MS  # between snapshots, so that a crowd's cost no more than a few seats'
@@ -42,31 +42,39 @@ class ScoreboardState:
         self.on_change: list[Callable[[], None]] = []
         self.colour = daemon.table.state.colour
         self._daemon = daemon
-        self._snapshot = daemon.presenter.snapshot(daemon.looks)
+        self._take_snapshot()
         self._phase, self._due_at = daemon.table.phase, 0
 
     @property
     def in_round(self) -> bool:
-        return self._snapshot.phase in ("countdown", "round")
+        return self._latest[0].phase in ("countdown", "round")
 
     def watch(self, table: Table, now: int) -> int | None:
         if now < self._due_at and table.phase is self._phase:
             return self._due_at
-        self._snapshot = snapshot = self._daemon.presenter.snapshot(self._daemon.looks)
+        snapshot = self._take_snapshot()
         self._phase, self._due_at = table.phase, now + REST_A_LANE * len(snapshot.lanes)
         for callback in self.on_change:
             callback()
         return None
 
     def describe(self) -> Json:
-        snapshot = self._snapshot
+        snapshot, party = self._latest
         digits = digits_to_tell(lane.time_ns for lane in snapshot.lanes)
         return asdict(snapshot) | {
             "lanes": [_lane(lane, digits) for lane in snapshot.lanes],
             "bots": [lane.player.seat for lane in snapshot.lanes if lane.player.bot],
             "numerals": snapshot.sides > 6,
             "match": snapshot.match and self._match(snapshot.match),
+            "party_number": party,
         }
+
+    def _take_snapshot(self) -> Snapshot:
+        daemon = self._daemon
+        snapshot = daemon.presenter.snapshot(daemon.looks)
+        # They are one value, so that no thread can take a party's names for another's.
+        self._latest: tuple[Snapshot, int] = snapshot, daemon.table.state.party.number
+        return snapshot
 
     def _match(self, score: MatchScore) -> Json:
         rows = [

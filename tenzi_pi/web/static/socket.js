@@ -6,8 +6,11 @@ const RETRY_MS = 500;
 const OPENING_MS = 1500; // Safari 26 can leave a WebSocket to a local address connecting for ever
 const SILENT_MS = 12000; // a feed repeats its state every five seconds
 
-/** Connects to `path`. While the box has closed it or been silent, the page shows `#offline`. */
-export function connect(path, { onMessage, onOpen, onCut, silentMs = SILENT_MS }) {
+/**
+ * Connects to `path`. While the box has closed it or been silent, the page shows `#offline`.
+ * Each try waits for `mayOpen`, if there is one. That gives false to stop, or fails to try later.
+ */
+export function connect(path, { onMessage, onOpen, onCut, mayOpen, silentMs = SILENT_MS }) {
   const offline = document.querySelector("#offline");
   const url = new URL(path, location.href).href;
   const worked = new Set();
@@ -55,9 +58,14 @@ export function connect(path, { onMessage, onOpen, onCut, silentMs = SILENT_MS }
   function cut() {
     offline.hidden = false;
     onCut?.();
-    after(RETRY_MS, () => open());
+    after(RETRY_MS, begin);
   }
 
-  open();
+  function begin() {
+    if (mayOpen) mayOpen().then((may) => may && open(), cut);
+    else open();
+  }
+
+  begin();
   return { send: (message) => carrier?.send(JSON.stringify(message)), close };
 }
