@@ -49,6 +49,23 @@ def test_it_shows_each_seats_panel_in_its_colour_from_the_menu_to_the_dice(geome
         assert lit == pytest.approx(ImageColor.getrgb(standard_colour(seat)), abs=8)
 
 
+@pytest.mark.parametrize("command", ["remove", "forget"])
+def test_a_name_leaves_it_at_once_in_mid_round(command):
+    def screen_after(name):
+        table = watching(EmulatedScreen(SMALL))
+        table.host.add(name)
+        table.host.seat(name, 1)
+        winner, _ = table.start(2, dice={1: [3] * 10, 2: [1, 2] * 5})
+        winner.tenzi(at=1)
+        table.run_until(1.5)
+        before = table.tv.tobytes()
+        getattr(table.host, command)(name)
+        return before, table.tv.tobytes()
+
+    (ann, without_ann), (bo, without_bo) = screen_after("Ann"), screen_after("Bo")
+    assert (ann == bo, without_ann == without_bo) == (False, True)
+
+
 def test_landings_that_are_due_together_end_together_and_any_seat_may_be_first():
     table, scenes = watching(EmulatedScreen(SMALL)), []
     table.start(4)

@@ -9,8 +9,6 @@ from playwright.sync_api import expect
 
 from tenzi_pi.config.schema import ScoreboardConfig
 from tenzi_pi.errors import BoxError
-from tenzi_pi.game.mix import plan_round
-from tenzi_pi.game.rules import Rules
 from tenzi_pi.storage.history import History
 from tenzi_pi.table.menu_entries import groups
 from tenzi_pi.ui.words import worded
@@ -18,29 +16,23 @@ from tenzi_pi.units import SECOND
 from tenzi_pi.web import feed
 from tenzi_pi.web.listener import listen
 from tenzi_pi.web.scoreboard import history
+from tests.web.evenings import red_wins
 from tests.web.helpers import CLOSE_ROUND, get, get_json, record
 
 QUICK_TIMERS = """
     const wait = setTimeout;
     window.setTimeout = (run, ms) => wait(run, ms === 2000 ? 50 : ms);"""
-EIGHT = 'seats = 8\nevents = [{ at = 1, seat = 1, button = "tenzi" }]\n' + (
-    f'dice = {{ 1 = {[3] * 10} }}\nnames = {{ 1 = "Grandma" }}'
+CROWD = "\n".join(
+    [
+        "seats = 32",
+        *(f'[[events]]\nat = 1\nseat = {seat}\nbutton = "tenzi"' for seat in (1, 2, 3)),
+        "[dice]",
+        *(f"{seat} = {[3] * 10}" for seat in (1, 2, 3)),
+        '[names]\n1 = "שרה"\n2 = "محمد"\n3 = "Maximiliana Wolfgang"\n9 = "דוד"\n10 = "فاطمة"',
+    ]
 )
-
-
-def red_wins(box):
-    """A whole round, begun on the game loop so long ago that it is over at once."""
-
-    def once(table, now):
-        box.daemon.watchers.remove(once)
-        plan = plan_round(Rules(), [1], 0, {1: [3] * 10})
-        table.skip_to_go(plan, now - 9 * SECOND)
-        for down, ago in ((True, 2), (False, 1)):
-            box.factory.pin(27).edge(now - ago * SECOND, down)
-        box.loop._poke()
-
-    box.daemon.watchers.append(once)
-    box.loop.wake()
+CUT_NAMES = """names => names.filter(name => name.scrollWidth > name.clientWidth
+    || name.offsetHeight > name.closest(".lane, li").offsetHeight).map(name => name.textContent)"""
 
 
 @pytest.mark.parametrize("path", ["**/rounds", "**/rounds/2"])
@@ -92,6 +84,8 @@ def test_a_replay_has_a_way_back_and_a_missing_round_no_download(open_box, visit
     page.evaluate("location.hash = 9")
     expect(page.locator("#headline")).to_have_text("History has no round 9.")
     expect(page.locator("#download")).to_be_hidden()
+    page.get_by_role("link", name="Back to live").click()
+    expect(page.locator("#kicker")).to_have_text("Round 1 · Classic · Photo finish")
 
 
 def test_a_page_notices_a_box_that_has_gone_silent(open_box, visit, monkeypatch):
@@ -100,16 +94,24 @@ def test_a_page_notices_a_box_that_has_gone_silent(open_box, visit, monkeypatch)
     expect(page.get_by_role("alert")).to_contain_text("Looking for the box")
 
 
-def test_eight_lanes_and_a_long_name_fit_any_television(open_box, visit, tmp_path):
-    record(tmp_path, EIGHT)
+def test_a_crowd_with_long_hebrew_and_arabic_names_fits_any_screen(open_box, visit, tmp_path):
+    record(tmp_path, CROWD)
     page = visit(open_box().url)
     expect(page.locator("#photo .lane")).to_have_count(8)
     for width, height in ((1920, 1080), (1024, 600), (960, 540)):
         page.set_viewport_size({"width": width, "height": height})
         expect(page.locator("#photo .lane").last).to_be_in_viewport(ratio=0.99)
         lane = page.locator("#photo .lane").first
-        assert lane.locator("bdi").evaluate("name => name.scrollWidth <= name.clientWidth")
+        assert page.locator(".who bdi").evaluate_all(CUT_NAMES) == []
         assert lane.locator(".placing").bounding_box()["height"] <= lane.bounding_box()["height"]
+    expect(page.locator("#headline bdi")).to_have_text(["שרה", "محمد"])
+    expect(page.locator(".others bdi").first).to_have_text("דוד")
+
+    page.get_by_role("slider").fill("1000")
+    for width, height in ((1920, 1080), (375, 667)):
+        page.set_viewport_size({"width": width, "height": height})
+        assert page.locator(".who bdi").evaluate_all(CUT_NAMES) == []
+        assert page.get_by_role("slider").bounding_box()["width"] > 300
 
 
 def test_close_times_read_differently_and_history_gives_the_margin(open_box, tmp_path, tenzi_pi):

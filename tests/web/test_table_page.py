@@ -6,10 +6,12 @@ import pytest
 from playwright.sync_api import expect
 
 from tenzi_pi.outputs.sound import Cue
+from tenzi_pi.party.commands import Remove
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.units import MS
+from tests.web.evenings import host_does
 from tests.web.helpers import eventually
 from tests.web.party import guests_url
 
@@ -221,13 +223,20 @@ def test_a_phone_that_joins_alone_is_offered_none_of_the_tables_keys(open_table,
     phone.get_by_role("button", name="Play").click()
     expect(page.locator("#coach")).to_contain_text("to start")
     expect(page.locator("#coach kbd")).to_have_count(0)
+    host_does(box, Remove(1))
+    expect(page.locator("#coach")).to_contain_text("to join")
 
 
-@pytest.mark.parametrize("size", [(360, 640), (844, 390), (820, 1180), (1366, 660), (1920, 1080)])
-def test_panels_and_buttons_fit_the_screen(open_table, sit, size):
-    page = sit(open_table(bots=3), viewport={"width": size[0], "height": size[1]})
+def test_panels_and_buttons_fit_the_screen(open_table, sit):
+    page = sit(open_table(bots=3))
     page.keyboard.press("KeyA")
     expect(page.locator("#coach")).to_contain_text("to start")
+    for size in (360, 640), (844, 390), (820, 1180), (1366, 660), (1920, 1080):
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        assert_it_fits(page, size)
+
+
+def assert_it_fits(page, size):
     for part in page.locator("#stage canvas, #stage button").all():
         expect(part).to_be_in_viewport(ratio=0.99)
     assert page.locator("#stage canvas").bounding_box()["width"] >= 256
