@@ -64,7 +64,7 @@ export function isolated(text, { lanes, party, match }) {
     .sort((one, other) => other.length - one.length);
   if (!names.length) return [text];
   const any = names.map((name) => name.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|");
-  return text.split(new RegExp(`(${any})`)).map((part, index) => (index % 2 ? make("bdi", "", part) : part));
+  return text.split(new RegExp(`(${any})`)).map((part, index) => (index % 2 ? make("bdi", "unbroken", part) : part));
 }
 
 const drawn = new WeakMap();
