@@ -33,7 +33,7 @@ class Join(Command, frozen=True):
     seat: int
 
     def applied(self, party: Party) -> Party:
-        seat, seats = self.seat, party.called if party.heat else party.wired | party.phones
+        seat, seats = self.seat, party.called if party.heat else (*party.own_seats, *party.phones)
         if seat in party.joined or seat not in seats:
             return party
         occupant = replace(party.seating.get(seat, Occupant()), joined=True)

@@ -60,9 +60,20 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
         return {seat: one for seat, one in self.seated.items() if self.seating[seat].by_phone}
 
     @cached_property
+    def lent(self) -> frozenset[int]:
+        """The wired seats that phones have borrowed. One that is cut off keeps it for its round."""
+        cut_off = (
+            seat
+            for seat, who in self.playing.items()
+            if isinstance(who, int) and seat not in self.seating
+            if self.people[who].phone_seat == seat
+        )
+        return frozenset(self.wired.keys() & {*self.phones, *cut_off})
+
+    @cached_property
     def own_seats(self) -> list[int]:
         """The wired seats, but for any that are lent to phones because the table is full."""
-        return [seat for seat in self.wired if seat not in self.phones]
+        return [seat for seat in self.wired if seat not in self.lent]
 
     @cached_property
     def progress(self) -> list[Progress]:

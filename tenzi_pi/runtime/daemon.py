@@ -79,7 +79,7 @@ class Daemon:
                 table.retract(press)
             for press in reading.presses:
                 # The buttons of a wired seat do nothing while it is lent to a phone.
-                if press.seat not in table.state.party.phones or press.seat not in source.seats:
+                if press.seat not in table.state.party.lent or press.seat not in source.seats:
                     table.press(press, now)
             settled = min(settled, reading.complete_until)
             read_again_at = min(read_again_at, reading.read_again_at)

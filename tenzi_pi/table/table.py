@@ -51,10 +51,14 @@ class Table:
 
     def command(self, command: Command, now: int, by_host: bool = False) -> None:
         """Carry out a command from the host or from a phone. Raises Refusal."""
+        lent = self.state.party.lent
         if by_host:
             command = carry_out_for_host(self.state, command)
         else:
             carry_out(self.state, command)
+        # A phone's press that is still waiting must not work the seat that it has given back.
+        if returned := lent - self.state.party.lent:
+            self._queue[:] = [press for press in self._queue if press.seat not in returned]
         if isinstance(command, StopRound):
             self.stop(now, "stopped")
             self.enter(None, now)
