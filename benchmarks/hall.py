@@ -19,6 +19,7 @@ from tenzi_pi.game.press import Button
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.inputs.browser import BrowserSeat
+from tenzi_pi.message import Message
 from tenzi_pi.party.commands import Add, Command, edited
 from tenzi_pi.party.seating import ConnectPhone
 from tenzi_pi.party.state import Party
@@ -177,7 +178,7 @@ class Page:
         at = self._last_arrival[way] = max(self._last_arrival[way], leaves_at + self._latency())
         self.hall.later(at, job)
 
-    def _send_screen(self, screen: PhoneScreen | str) -> None:
+    def _send_screen(self, screen: PhoneScreen | Message) -> None:
         def hear(screen: PhoneScreen) -> None:
             self.screen = screen
             self.on_screen()

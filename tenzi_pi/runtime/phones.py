@@ -10,7 +10,9 @@ from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Level
 from tenzi_pi.inputs import Reading
 from tenzi_pi.inputs.browser import BrowserSeat, Claim
+from tenzi_pi.message import Message, message
 from tenzi_pi.party.seating import ConnectPhone, DisconnectPhones
+from tenzi_pi.party.state import Party
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.runtime.phone_timing import PhoneTiming
 from tenzi_pi.table.phase import Phase
@@ -42,6 +44,8 @@ class PhoneScreen(NamedTuple):
     go: int | None  # of the round that it is playing
     called: bool  # in that round
     notice: str  # of a press that did not count from its own time
+    why_no_rename: str  # empty if the phone may change its name
+    photo: int | None  # the round whose photo finish it may show
     frames: list[TimedView]
 
 
@@ -49,9 +53,11 @@ class PhoneScreen(NamedTuple):
 class _Connection:
     """A phone, whose it is, and what it was last sent."""
 
+    party: int
+    ticket: int
     person: int
     phone: BrowserSeat
-    show: Callable[[PhoneScreen | str], None]  # with words, it is the last call
+    show: Callable[[PhoneScreen | Message], None]  # a message says why this is the last call
     screen: PhoneScreen | None = None
     hand: Hand | None = None
     has_offer: bool = False
@@ -59,19 +65,23 @@ class _Connection:
 
 
 class Phones:
-    """The phones that are connected. All of it runs on the game loop."""
+    """The phones that are connected. All of it runs on the game loop.
+
+    `saved_as` gives the number in history of the latest round, once all of that is saved.
+    """
 
     resolution = TOUCH_RESOLUTION
     files: Sequence[Any] = ()
     seats: Collection[int] = ()
 
-    def __init__(self, daemon: Daemon) -> None:
-        self._daemon, self._table = daemon, daemon.table
+    def __init__(self, daemon: Daemon, saved_as: Callable[[], int | None] = lambda: None) -> None:
+        self._daemon, self._table, self._saved_as = daemon, daemon.table, saved_as
         self._connections: dict[int, _Connection] = {}
         self._cut_off: dict[int, BrowserSeat] = {}  # each seat's last connection
         self._last_claims: list[Claim] = []
         self._timing = PhoneTiming(daemon.table)
         self._phase: Phase | None = None
+        self._party: Party | None = None  # the last that the connections were checked against
         self._beats_at = self._now = 0
         daemon.inputs.append(self)
         daemon.watchers.append(self._watch)
@@ -85,19 +95,19 @@ class Phones:
         self,
         phone: BrowserSeat,
         hello: ConnectPhone,
-        show: Callable[[PhoneScreen | str], None],
+        show: Callable[[PhoneScreen | Message], None],
         now: int,
     ) -> int:
         """Seat a phone, and return its ticket. Raises InputError if it is refused."""
+        self._dismiss_unseated(now)
         self._daemon.command(hello, now)
         party = self._table.state.party
         ticket = hello.ticket or party.tickets
         seats = (pair for pair in party.phones.items() if party.people[pair[1]].ticket == ticket)
         phone.seat, person = next(seats)
-        if before := self._connections.get(phone.seat):
-            why = "phone.moved" if before.person == person else "refusal.not_in_party"
-            self._hang_up(phone.seat, say(why), now)
-        self._connections[phone.seat] = _Connection(person, phone, show)
+        if phone.seat in self._connections:
+            self._hang_up(phone.seat, message("phone.moved"), now)
+        self._connections[phone.seat] = _Connection(party.number, ticket, person, phone, show)
         return ticket
 
     def person_of(self, phone: BrowserSeat) -> int | None:
@@ -107,11 +117,15 @@ class Phones:
 
     def disconnect(self, phone: BrowserSeat, now: int) -> None:
         if self.person_of(phone):
-            self._hang_up(phone.seat, "", now)
+            self._hang_up(phone.seat, None, now)
             self._daemon.command(DisconnectPhones(frozenset([phone.seat])), now)
 
     def read(self, now: int) -> Reading:
-        claims, self._last_claims, self._now = self._last_claims, [], now
+        self._dismiss_unseated(now)
+        # A phone's last presses must not work a wired seat that it has given back.
+        party = self._table.state.party
+        claims = [one for one in self._last_claims if one.press.seat not in party.own_seats]
+        self._last_claims, self._now = [], now
         in_round = self.keeps_time
         if now >= self._beats_at or not in_round:
             claims += [one for line in self._connections.values() for one in line.phone.take(now)]
@@ -134,7 +148,14 @@ class Phones:
                 reported[seat] = until
         return reported
 
-    def _hang_up(self, seat: int, why: str, now: int) -> None:
+    def _dismiss_unseated(self, now: int) -> None:
+        """Hang up on each phone whose seat the party has taken away, and tell it why."""
+        if (party := self._table.state.party) is not self._party:
+            self._party = party
+            for seat in self._connections.keys() - party.phones.keys():
+                self._hang_up(seat, _why_unseated(party, self._connections[seat]), now)
+
+    def _hang_up(self, seat: int, why: Message | None, now: int) -> None:
         line = self._connections.pop(seat)
         self._last_claims += line.phone.let_go(now)
         if line.phone.complete_until(now) < NEVER:
@@ -143,15 +164,14 @@ class Phones:
             line.show(why)
 
     def _watch(self, table: Table, now: int) -> int:
-        phase, state = table.phase, table.state
+        self._dismiss_unseated(now)
+        phase = table.phase
         is_new, self._phase = phase is not self._phase, phase
         if not self._connections:
             return NEVER
         if now < self._beats_at and not is_new:
             return self._beats_at
         self._beats_at = now + (BEAT if phase.in_round else REFRESH)
-        for seat in self._connections.keys() - state.party.phones.keys():
-            self._hang_up(seat, say("refusal.not_in_party"), now)
         hands = phase.round.hands if isinstance(phase, Playing) else {}
         for seat, line in self._connections.items():
             is_behind = line.screen is None or line.screen.heard != line.phone.heard
@@ -189,8 +209,30 @@ class Phones:
             go,
             called,
             self._timing.notice(seat, now),
+            say("refusal.named_by_host") if person.named_by_host else "",
+            None if phase.in_round else self._photo(seat),
             frames,
         )
+
+    def _photo(self, seat: int) -> int | None:
+        """The latest round, if it is this party's and the seat has no call to a heat to answer."""
+        party = self._table.state.party
+        rounds, is_awaited = party.results.rounds, seat in party.called.keys() - party.joined
+        is_ours = rounds and rounds[-1].party == party.number
+        return self._saved_as() if is_ours and not is_awaited else None
+
+
+def _why_unseated(party: Party, line: _Connection) -> Message:
+    if party.number != line.party:
+        return message("phone.new_party")
+    person = party.people[line.person]
+    if person.ticket != line.ticket:
+        return message("phone.no_name")
+    if not person.present:
+        return message("refusal.you_are_removed")
+    if seat := next((s for s in party.own_seats if party.seated.get(s) == line.person), None):
+        return message("phone.at_wired_seat", seat=seat)
+    return message("phone.seat_given_away" if line.phone.seat in party.seating else "phone.finding")
 
 
 def _has_offer(phase: Phase, seat: int, now: int) -> bool:

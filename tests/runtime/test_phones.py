@@ -11,14 +11,18 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import LEVELS, Rules
 from tenzi_pi.game.twist import modes
 from tenzi_pi.inputs.browser import BrowserSeat
-from tenzi_pi.party.commands import Add, SetLevel
-from tenzi_pi.party.contests import StartTournament
+from tenzi_pi.party.commands import Add, FreeName, Remove, SeatPerson, SetLevel
+from tenzi_pi.party.contests import NewParty, StartTournament
+from tenzi_pi.party.forgetting import Forget
 from tenzi_pi.party.seating import ConnectPhone
+from tenzi_pi.runtime.phones import Phones
 from tenzi_pi.storage.export import write_round
 from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.table.bots import TEMPERS, Bot
 from tenzi_pi.table.events import Place
+from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.settings import Settings
+from tenzi_pi.table.state import TOUCH_RESOLUTION
 from tenzi_pi.ui.view import Play
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.simulation import replay_round
@@ -203,14 +207,167 @@ def test_a_guest_who_holds_roll_opens_no_menu():
     assert (page.phone.heard, hall.table.phase.menu) == (1, None)
 
 
-def test_the_33rd_seat_is_refused_and_leaves_no_name_behind():
-    hall, phones = Hall(standard_config(4)), [BrowserSeat() for _ in range(28)]
-    for number, phone in enumerate(phones):
-        hall.phones.connect(phone, ConnectPhone(name=f"Guest {number}"), print, 0)
+class Guest:
+    """A phone with no network between it and the box."""
+
+    def __init__(self, hall, name="", ticket=0):
+        self.hall, self.phone, self.shown = hall, BrowserSeat(), []
+        hello = ConnectPhone(ticket, name)
+        self.ticket = hall.phones.connect(self.phone, hello, self.shown.append, hall.box.now)
+        self.seat, self.person = self.phone.seat, hall.phones.person_of(self.phone)
+
+    def press(self, button, down=True):
+        self.phone.press(self.hall.box.now, button, down, self.hall.box.now)
+
+    def leave(self):
+        self.hall.phones.disconnect(self.phone, self.hall.box.now)
+
+    def card(self):
+        settle(self.hall)
+        return self.shown[-1].frames[0].view
+
+
+def settle(hall, time=200 * MS):
+    hall.box.wake()
+    hall.wait(time)
+
+
+def crowd(count):
+    """A box with eight wired seats, as `play` has, and this many phones."""
+    hall = Hall(standard_config(8))
+    return hall, [Guest(hall, f"Guest {number}") for number in range(count)]
+
+
+def test_phones_borrow_unused_wired_seats_and_the_33rd_is_refused_and_leaves_no_name():
+    hall, guests = crowd(0)
+    hall.tap(1, "roll", 0)
+    settle(hall)
+    guests += [Guest(hall, f"Guest {number}") for number in range(31)]
     with pytest.raises(InputError, match="All 32 seats are taken"):
-        hall.phones.connect(BrowserSeat(), ConnectPhone(name="Late"), print, 0)
-    assert sorted(phone.seat for phone in phones) == list(range(5, 33))
+        Guest(hall, "Late")
+    assert [guest.seat for guest in guests] == [*range(9, 33), *range(8, 1, -1)]
     assert hall.state.party.find("Late") is None
+
+
+def test_a_borrowed_seat_is_a_phones_in_every_way_and_an_ordinary_one_afterwards():
+    hall, (*_, last) = crowd(25)
+    last.press("roll")  # whose release is never sent
+    hall.tap(8, "tenzi", 0)
+    settle(hall, 2 * SECOND)
+    assert (hall.table.phase.in_round, hall.table.phase.menu) == (False, None)
+    assert (hall.state.resolution(8), last.card().roll) == (TOUCH_RESOLUTION, "")
+
+    last.leave()
+    hall.box.edge(8, "roll", True, hall.box.now)
+    settle(hall, 2 * SECOND)
+    assert (hall.table.phase.menu.seat, hall.state.resolution(8)) == (8, hall.state.resolution(1))
+
+
+def test_a_borrowed_seat_stays_lent_to_a_phone_that_is_cut_off_from_its_round():
+    hall, (*others, last) = crowd(25)
+    for guest in others:
+        guest.leave()
+    last.press("tenzi")
+    settle(hall)
+    last.leave()  # in the countdown
+    hall.wait(20 * SECOND, lambda: isinstance(hall.table.phase, Playing))
+    hall.tap(8, "roll", hall.box.now + SECOND)
+    hall.wait(2 * SECOND)
+    assert (hall.table.phase.round.hands[8].rolls, hall.state.party.joined) == (1, set())
+    assert hall.state.resolution(8) == TOUCH_RESOLUTION
+    assert Guest(hall, ticket=last.ticket).seat == 8
+
+
+@pytest.mark.parametrize("is_read", [False, True])
+@pytest.mark.parametrize("ending", ["it leaves", Remove(25), SeatPerson(None, 8)], ids=str)
+def test_a_phones_last_press_does_not_work_the_wired_seat_that_it_gives_back(ending, is_read):
+    hall, (*_, last) = crowd(25)
+    settle(hall)
+    last.press("tenzi", False)
+    last.press("roll")
+    settle(hall, 0)
+    if is_read:  # the second of two presses then waits at the table for its microsecond
+        hall.box.now += MS
+        hall.box.daemon.step(hall.box.now)
+    if ending == "it leaves":
+        last.leave()
+    else:
+        hall.box.daemon.command(ending, hall.box.now)
+    settle(hall, 2 * SECOND)
+    assert (hall.table.phase.menu, 8 in hall.state.party.joined) == (None, False)
+
+
+@pytest.mark.parametrize(
+    ("command", "why"),
+    [
+        (Remove(25), "refusal.you_are_removed"),
+        (FreeName(25), "phone.no_name"),
+        (Forget("Guest 24"), "phone.no_name"),
+        (NewParty(), "phone.new_party"),
+        (SeatPerson(25, 1), "phone.at_wired_seat"),
+        (SeatPerson(25, 8), "phone.at_wired_seat"),
+        (SeatPerson(1, 8), "phone.seat_given_away"),
+    ],
+    ids=str,
+)
+def test_a_phone_that_loses_its_seat_is_told_why(command, why):
+    hall, (*_, last) = crowd(25)
+    hall.box.command(command)
+    settle(hall)
+    assert (last.shown[-1].id, hall.phones.person_of(last.phone)) == (why, None)
+
+
+@pytest.mark.parametrize("idle_s", [125, 605])
+def test_a_phones_first_tap_after_a_long_wait_does_what_its_button_says(idle_s):
+    hall, (ann,) = crowd(1)
+    settle(hall, idle_s * SECOND)
+    assert (hall.table.phase.brightness != "bright", ann.card().tenzi) == (True, "go")
+    ann.press("tenzi")
+    settle(hall)
+    assert hall.table.phase.in_round
+
+
+def play(hall, *seats):
+    """A round that these wired seats and phones finish in this order."""
+    numbers = [getattr(one, "seat", one) for one in seats]
+    hall.start(Rules(), numbers, dict.fromkeys(numbers, THREES))
+    for one in seats:
+        hall.wait(SECOND)
+        one.press("tenzi") if isinstance(one, Guest) else hall.tap(one, "tenzi", hall.box.now)
+    hall.finish()
+
+
+def test_a_phone_shows_its_owners_result_whichever_seat_it_has_now():
+    hall, (ann, bo) = crowd(2)
+    play(hall, ann, bo)
+    for number in range(22):
+        Guest(hall, f"Late {number}")
+    bo.leave()
+    cy = Guest(hall, "Cy")
+    back = Guest(hall, ticket=bo.ticket)
+    assert (cy.seat, back.seat) == (bo.seat, 8)
+    assert (back.card().big, cy.card().big, cy.card().title) == ("2nd", "", "Cy")
+
+
+def test_a_photo_finish_is_offered_between_rounds_of_this_party_to_whoever_is_not_awaited():
+    def offered(guest):
+        settle(hall, 600 * MS)
+        return guest.shown[-1].photo
+
+    hall = Hall(standard_config(1))
+    hall.phones = Phones(hall.box.daemon, lambda: 7)
+    ann, bo = Guest(hall, "Ann"), Guest(hall, "Bo")
+    assert offered(ann) is None
+    play(hall, ann, bo)
+    assert offered(ann) == 7
+    assert {screen.photo for screen in ann.shown if screen.in_round} == {None}
+
+    hall.box.command(StartTournament(2, 1))
+    settle(hall, 2 * SECOND)
+    bo.press("roll")
+    assert (offered(ann), offered(bo)) == (None, 7)
+    hall.box.command(NewParty())
+    assert offered(Guest(hall, "Cy")) is None
 
 
 def test_a_tournament_calls_phones_and_wired_seats_into_one_heat():

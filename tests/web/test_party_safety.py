@@ -1,15 +1,16 @@
 """Who may do what at a party, each from the wrong side."""
 
 import json
-from contextlib import AsyncExitStack, suppress
+from contextlib import suppress
 from time import monotonic_ns
 
 import pytest
 
 from tenzi_pi.config.class_list import MAX_BYTES
 from tenzi_pi.web.access.codes import WRONG_CODES, Codes
+from tenzi_pi.web.phone.guests import HELLOS
 from tests.web.helpers import close_code, eventually, get, state_where, with_session
-from tests.web.party import command, hosts_url, phone, post, refusal, screen, state_of, tap
+from tests.web.party import command, hosts_url, phone, post, screen, state_of, tap
 
 
 @pytest.fixture
@@ -146,40 +147,27 @@ def test_the_server_outlives_phones_that_are_switched_off_while_called(box):
     assert list(state_of(box).party.called) == [1, 2]
 
 
-def test_a_removed_guest_stays_out_and_a_new_party_has_new_codes(box):
-    async def remove(session):
-        async with phone(session, box, name="Eve") as eve, phone(session, box, name="Bo") as bo:
-            command(box, "Remove", person=1)
-            said = [await refusal(eve)]
-            async with phone(session, box, **eve.answer) as again:
-                said.append(again.answer["refused"])
-            command(box, "NewParty")
-            return [*said, await refusal(bo)]
-
+def test_a_new_party_has_new_codes(box):
     old_host, old_code = hosts_url(box), state_of(box).invitation.code
-    assert with_session(remove) == ["You are no longer in this party."] * 3
-    assert (get(old_host + "/party").status, state_of(box).invitation.code == old_code) == (
-        403,
-        False,
-    )
+    command(box, "NewParty")
+    assert get(old_host + "/party").status == 403
+    assert state_of(box).invitation.code != old_code
+
+
+def test_a_phone_that_asks_for_a_seat_too_often_is_cut_off(box):
+    async def pester(session):
+        async with phone(session, box) as eve:
+            with suppress(ConnectionError):
+                for _ in range(5 * HELLOS):
+                    await eve.send_json({"code": state_of(box).invitation.code})
+            return len([answer async for answer in eve])
+
+    assert with_session(pester) < 2 * HELLOS
 
 
 def test_codes_outlast_a_restart_in_a_file_that_only_the_box_reads(tmp_path):
     assert Codes(tmp_path).host(1) == Codes(tmp_path).host(1) != Codes(None).host(1)
     assert (tmp_path / "party.key").stat().st_mode & 0o777 == 0o600
-
-
-def test_there_are_32_seats(box):
-    async def fill(session):
-        async with AsyncExitStack() as stack:
-            arriving = (phone(session, box, name=f"Guest {n}") for n in range(31))
-            return [(await stack.enter_async_context(one)).answer for one in arriving]
-
-    *seated, last = with_session(fill)
-    assert (all("token" in one for one in seated), last) == (
-        True,
-        {"refused": "All 32 seats are taken."},
-    )
 
 
 def test_a_flooding_phone_is_cut_off_and_the_others_play_on(box):

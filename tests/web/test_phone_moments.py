@@ -54,8 +54,6 @@ READY = [hand(ready=True, alert="Hit TENZI!", lines=["Hit TENZI!"])]
 class Phone:
     def __init__(self, page):
         self.page = page
-        page.fill("#name", "Ann")
-        page.dispatch_event("#join", "submit")
         self.seat()
 
     def seat(self):
@@ -75,6 +73,10 @@ class Phone:
         self.page.evaluate(f"pass({now})")
         lit = self.page.evaluate("getComputedStyle(document.body, '::before').opacity") == "1"
         return self.page.inner_text("#big"), lit
+
+    def refuse(self, step, again=True, **more):
+        answer = {"refused": "No.", "step": step, "again": again, **more}
+        self.page.evaluate("(answer) => say(answer)", answer)
 
     def sent(self, key):
         return [message for message in self.page.evaluate("sent") if key in message]
@@ -163,7 +165,7 @@ def test_a_rename_outlasts_a_round_and_cuts_and_a_refusal_is_shown(phone):
     phone.show(**lobby)
     phone.cut_until(1200)
     phone.show(**lobby)
-    assert phone.sent("name")[1:] == [{"name": "Bo"}]  # after the hello
+    assert phone.sent("name") == [{"name": "Bo"}]
 
     page.evaluate("say({ problem: '<b>Bo</b> is taken' })")
     assert (page.inner_text("#rename p"), page.input_value("#new-name")) == (
@@ -172,7 +174,53 @@ def test_a_rename_outlasts_a_round_and_cuts_and_a_refusal_is_shown(phone):
     )
     phone.cut_until(1800)
     phone.show(**lobby)
-    assert phone.sent("name")[1:] == []
+    assert phone.sent("name") == []
+
+    for name in ("'x'.repeat(600)", "'🎲'.repeat(200)", r"'Bo\ud83c'"):  # the box would hang up
+        page.evaluate(f"document.querySelector('#new-name').value = {name}")
+        page.dispatch_event("#rename", "submit")
+    assert phone.sent("name") == [{"name": ""}] * 3
+
+
+def test_a_page_asks_again_by_itself_only_for_what_it_may(phone):
+    def hellos_until(at):
+        """What it says on its next connection, with no code. None if it makes none."""
+        page.evaluate(f"window.old = box, pass({at})")
+        said = page.evaluate("box === old ? null : (box.onopen(), sent)")
+        return said and [{**hello, "code": "code" in hello} for hello in said]
+
+    page = phone.page
+    phone.refuse("wait")
+    assert hellos_until(2600) == [{"code": True, "token": "1"}]
+    phone.refuse("resume", again=False)
+    assert hellos_until(9000) is None
+    page.click("#resume")
+    page.evaluate("box.onopen()")
+    assert phone.sent("insists")[0]["token"] == "1"
+    phone.seat()
+    phone.refuse("code")  # a new party, which the host may undo
+    assert hellos_until(11_600) == [{"code": False, "token": "1"}]
+    phone.refuse("code", again=False)
+    assert hellos_until(20_000) is None
+
+
+def test_a_taken_name_leaves_a_gap_and_a_tap_waits_for_the_answer_that_is_on_its_way(phone):
+    page, names = phone.page, [[n, f"Pupil {n:03}"] for n in range(1, 201)]
+    phone.refuse("name")
+    page.evaluate("box.onopen()")
+    phone.refuse("name", names=names, closed=True)
+    last = page.locator("#listed button").last
+    last.scroll_into_view_if_needed()
+    place = last.bounding_box()
+    page.evaluate("pass(2600)")
+    phone.refuse("name", names=names[1:], closed=True)
+    assert (last.bounding_box(), "Only people" in page.inner_text("#hint")) == (place, True)
+
+    page.evaluate("pass(5200)")
+    last.click()
+    assert phone.sent("person") == []
+    phone.refuse("name", names=names)
+    assert [hello["person"] for hello in phone.sent("person")] == [200]
 
 
 def test_a_notice_is_text_that_covers_no_button_and_goes_with_its_words(phone):

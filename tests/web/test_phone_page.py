@@ -1,4 +1,4 @@
-"""The phone's and the host's real pages, in Chromium, Firefox and WebKit."""
+"""The phone's real page, in Chromium, Firefox and WebKit."""
 
 import json
 from time import monotonic_ns
@@ -8,12 +8,16 @@ from playwright.sync_api import expect
 
 from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.table import countdown
+from tenzi_pi.party.commands import Add, BringBack, FreeName, Remove, SeatPerson
+from tenzi_pi.party.forgetting import Forget
+from tenzi_pi.table import countdown, lobby
 from tenzi_pi.units import MS
-from tests.web.helpers import eventually, get
+from tenzi_pi.web.phone import guests
+from tests.web.helpers import eventually
 from tests.web.party import command, guests_url, hosts_url, state_of
 from tests.web.proxy import Proxy
 from tests.web.test_both_browsers import shows
+from tests.web.test_joining import as_host
 from tests.web.test_scoreboard_faults import QUICK_TIMERS
 
 SETTLE_MS, REACTION_MS = 300, 40
@@ -45,7 +49,8 @@ PLAYER = f"""import("./static/link.js").then(({{ Link }}) => new Promise((done) 
         look();
     }};
     const hello = {{ code: location.pathname.slice(1), name: "Ann" }};
-    const link = new Link(hello, {{ screen, token() {{}} }});
+    const link = new Link({{ screen, token() {{}} }});
+    link.ask(hello);
 }}))"""
 RECORD_EDGES = """(() => {
     window.edges = [];
@@ -62,6 +67,10 @@ RECORD_SIGHTS = """new MutationObserver(() => {
     (window.sights ??= []).push([big.textContent, lit]);
 }).observe(big, { childList: true })"""
 IMPATIENT = QUICK_TIMERS.replace("2000", "1500")
+EAGER = QUICK_TIMERS.replace("2000", "2500")
+SMALL_TARGETS = """[...document.querySelectorAll("button, input, select, a")]
+    .filter(({ offsetWidth: wide, offsetHeight: high }) => high && Math.min(wide, high) < 44)
+    .map((one) => one.outerHTML)"""
 # Safari before 15.4 does this under the box's content security policy.
 FORBID_SOCKETS = "window.WebSocket = function () { throw new DOMException('', 'SecurityError'); }"
 
@@ -198,35 +207,76 @@ def test_each_thumb_presses_and_the_last_one_releases(box, browser):
     assert tab.run("edges") == [True, True, False]
 
 
-def test_a_guest_is_told_of_a_namesake_and_of_being_removed(box, browser):
-    ann = join(browser, guests_url(box), "Ann")
-    other = browser.open(guests_url(box))
-    other.type("#name", "ann\n")
-    shows(other, "#problem", "The name ann is taken")
-    command(box, "Remove", person=1)
-    shows(ann, "#problem", "no longer in this party")
+def test_a_guest_gets_from_a_wrong_code_to_a_seat_and_through_every_mishap(box, visit, monkeypatch):
+    def sees(selector, words):
+        expect(page.locator(selector)).to_be_visible()
+        expect(page.locator(selector)).to_contain_text(words)
+        assert page.evaluate(SMALL_TARGETS) == []
+
+    def enter(selector, text):
+        page.fill(selector, text)
+        page.press(selector, "Enter")
+
+    monkeypatch.setattr(guests, "HELLO_EVERY", 0)
+    as_host(box, Add(("Bo", "<i>Zoë</i>")))
+    page = visit(box.url + "wr ong/", before=EAGER, viewport={"width": 375, "height": 667})
+    sees("#problem", "not this party's code")
+    enter("#code", f" {state_of(box).invitation.code.lower()} ")
+    enter("#name", "x" * 600)
+    sees("#problem", "1 to 20 ordinary characters")
+    page.fill("#name", "zoe")
+    page.locator("#listed button").click()
+    page.click("#me")
+    sees("#notice", "The host has set your name")
+    assert (page.url, page.is_hidden("#rename")) == (guests_url(box), True)
+
+    as_host(box, Remove(2))
+    sees("#problem", "taken you out")
+    as_host(box, BringBack(2))
+    sees("#me", "<i>Zoë</i>")
+    as_host(box, SeatPerson(2, 1))
+    sees("#problem", "at seat 1")
+    page.reload()
+    page.click("#resume")
+    sees("#me", "Zoë")
+
+    other = visit(guests_url(box), before=EAGER)
+    other.fill("#name", "<i>zoë</i>")
+    other.click("#join button")
+    other.click("#claim")
+    expect(other.locator("#problem")).to_contain_text("Ask the host")
+    as_host(box, FreeName(2))
+    expect(other.locator("#me")).to_contain_text("Zoë")
+    sees("#problem", "no longer knows this phone")
+    as_host(box, Forget("<i>Zoë</i>"))
+    expect(other.locator("#listed")).to_have_text("Bo")
+    left = other.evaluate("[localStorage.length, document.querySelector('#name').value]")
+    assert (left, "zo" in other.inner_html("body").lower()) == ([0, ""], False)
+
+    page.goto(box.url + "B")
+    enter("#code", state_of(box).invitation.host_code.lower())
+    page.wait_for_url(hosts_url(box))
 
 
-def test_the_host_loads_a_class_sets_the_game_and_starts_a_tournament(box, browser, tmp_path):
-    def select(title, value):
-        tab.until(
-            f"""((one) => one && ((one.value = "{value}"), one.dispatchEvent(new Event("change"))))
-            (document.querySelector(`select[aria-label="{title}"]`))"""
-        )
+def test_the_photo_finish_opens_over_the_seat_and_a_countdown_closes_it(box, visit, monkeypatch):
+    def start():
+        plan = plan_round(Rules(settle_ms=50), [9], 0, {9: [3] * 10})
+        box.daemon.table.skip_to_go(plan, monotonic_ns())
 
-    (file := tmp_path / "class.csv").write_bytes("NAME;Age\nZoë;7\n=1+1;8\n".encode("cp1252"))
-    tab, board = browser.open(hosts_url(box), 390, 750), browser.open(box.url)
-    tab.upload("#file", file)
-    shows(tab, "#notes", "Added 2 people")
-    tab.type("#names", "<b>Bo</b>")
-    tab.tap("#add button")
-    shows(tab, "#people", "<b>Bo</b>")
-    select("Zoë's head start", 4)
-    select("Goal", "splitzi")
-    shows(tab, "#game", "Splitzi")
-    tab.tap("#start button")
-
-    shows(tab, "#now", "Heat 1 of")
-    shows(board, "#headline", "Heat 1 of")
-    assert state_of(box).party.people[1].head_start == 4
-    assert "1st,'=1+1," in get(tab.run("results.href")).text
+    monkeypatch.setattr(lobby, "RESULT_PAUSE", 0)
+    page, asked = visit(guests_url(box), viewport={"width": 375, "height": 667}), []
+    page.on("request", lambda request: asked.append(request.url.removeprefix(box.url)))
+    page.fill("#name", "Ann")
+    page.click("#join button")
+    expect(page.locator("#me")).to_contain_text("Ann")
+    box.loop.call(start)
+    expect(page.locator("#big")).to_have_text("Hit TENZI!")
+    page.click("#tenzi")
+    for way_back in ("#from-photo", "#tenzi"):  # the second starts a countdown from beneath it
+        page.click("#to-photo")
+        expect(page.locator("#photo .lane")).to_contain_text("Ann")
+        assert page.evaluate(SMALL_TARGETS) == []
+        page.press(way_back, "Enter")
+        expect(page.locator("#finish")).to_be_hidden()
+    assert {f"rounds/1?code={state_of(box).invitation.code}", "static/photo.js"} <= set(asked)
+    assert (box.daemon.table.phase.in_round, state_of(box).party.tickets) == (True, 1)

@@ -11,29 +11,25 @@ from aiohttp import web
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import Level
 from tenzi_pi.inputs.browser import BrowserSeat
+from tenzi_pi.message import Message
 from tenzi_pi.party.commands import SetLevel
-from tenzi_pi.party.seating import ConnectPhone, RenameSelf
+from tenzi_pi.party.seating import RenameSelf
 from tenzi_pi.runtime.phones import Phones, PhoneScreen
-from tenzi_pi.ui.words import say
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.web.access.limits import RateLimit, limit_by_address
 from tenzi_pi.web.access.party import PartyAccess
 from tenzi_pi.web.carriers import Carrier, Carriers
+from tenzi_pi.web.phone.admission import Admission, Hello, refusal
 from tenzi_pi.web.phone.screen import describe
 from tenzi_pi.web.scoreboard.state import Json
 
 MAX_MESSAGE_BYTES = 512
 MESSAGES_A_SECOND = 60  # two thumbs and the reports make about 50
 SILENT_S = 10
+HELLOS, HELLO_EVERY = 20, SECOND // 2  # on one connection: so many at once, and then one each
 _CHANGE_COSTS = 30  # messages, since a new name or level is written to the disk
 
 Milliseconds = Annotated[float, msgspec.Meta(ge=0, le=1e13)]
-
-
-class _Hello(msgspec.Struct, forbid_unknown_fields=True):
-    code: str = ""
-    name: str = ""
-    token: str = ""
 
 
 class _PhoneMessage(msgspec.Struct, forbid_unknown_fields=True):
@@ -51,8 +47,9 @@ class Guests:
     def __init__(self, access: PartyAccess) -> None:
         self.followers: set[asyncio.Transport] = set()
         self.carriers = Carriers(MAX_MESSAGE_BYTES)
-        self.phones = Phones(access.box.daemon)
-        self._access = access
+        recorder = access.box.recorder
+        self.phones = Phones(access.box.daemon, lambda: recorder.saved_as if recorder else None)
+        self._access, self._admission = access, Admission(access, self.phones)
         self._arrivals = limit_by_address(100, SECOND // 2)
 
     async def serve(self, request: web.Request) -> web.StreamResponse:
@@ -69,14 +66,13 @@ class Guests:
         phone, screens = BrowserSeat(), _Newest()
         sender = None
         try:
-            hello = msgspec.json.decode(await carrier.receive(), type=_Hello)
-            token = await self._let_in(request, hello, phone, screens)
+            answer = await self._wait_for_seat(request, carrier, phone, screens)
+            if "token" not in answer:
+                return await _refuse(carrier, answer)
             self.followers.add(transport)
-            await _send(carrier, {"token": token})
+            await _send(carrier, answer)
             sender = asyncio.create_task(_show(carrier, screens))
             await self._listen(carrier, phone)
-        except InputError as error:
-            await _refuse(carrier, str(error))
         except (msgspec.DecodeError, TimeoutError, ConnectionError):
             pass
         finally:
@@ -85,21 +81,18 @@ class Guests:
             if sender:
                 sender.cancel()
 
-    async def _let_in(
-        self, request: web.Request, hello: _Hello, phone: BrowserSeat, screens: "_Newest"
-    ) -> str:
-        access, party = self._access, self._access.party
-        if not (ticket := access.codes.ticket(party, hello.token)):
-            access.require(request, hello.code, access.codes.guest(party))
-
-        def seat_them() -> str:
-            if party != access.party or (hello.token and not ticket):
-                raise InputError(say("refusal.not_in_party"))
-            command = ConnectPhone(ticket or 0, hello.name)
-            given = self.phones.connect(phone, command, screens.put, monotonic_ns())
-            return access.codes.token(party, given)
-
-        return await access.on_loop(seat_them)
+    async def _wait_for_seat(
+        self, request: web.Request, carrier: Carrier, phone: BrowserSeat, screens: "_Newest"
+    ) -> Json:
+        """Answer a phone's hellos for as long as it may ask again, and return the last answer."""
+        allowance = RateLimit(HELLOS, HELLO_EVERY)
+        while allowance.spend(monotonic_ns()):
+            hello = msgspec.json.decode(await carrier.receive(), type=Hello)
+            answer = await self._admission.answer(request, hello, phone, screens.put)
+            if not answer.get("again"):
+                return answer
+            await _send(carrier, answer)
+        raise ConnectionError
 
     async def _listen(self, carrier: Carrier, phone: BrowserSeat) -> None:
         allowance = RateLimit(SILENT_S * MESSAGES_A_SECOND // 2, SECOND // MESSAGES_A_SECOND)
@@ -140,13 +133,13 @@ class _Newest:
     def __init__(self) -> None:
         self._loop, self._ready = asyncio.get_running_loop(), asyncio.Event()
 
-    def put(self, screen: PhoneScreen | str) -> None:
+    def put(self, screen: PhoneScreen | Message) -> None:
         """Offer a screen, from the game loop."""
         self._screen = screen
         with suppress(RuntimeError):  # the server has just closed
             self._loop.call_soon_threadsafe(self._ready.set)
 
-    async def get(self) -> PhoneScreen | str:
+    async def get(self) -> PhoneScreen | Message:
         await self._ready.wait()
         self._ready.clear()
         return self._screen
@@ -154,16 +147,16 @@ class _Newest:
 
 async def _show(carrier: Carrier, screens: _Newest) -> None:
     with suppress(ConnectionError):
-        while not isinstance(screen := await screens.get(), str):
+        while not isinstance(screen := await screens.get(), Message):
             await _send(carrier, describe(screen))
-        await _refuse(carrier, screen)
+        await _refuse(carrier, refusal(screen))
 
 
 async def _send(carrier: Carrier, message: Json) -> None:
     await carrier.send(msgspec.json.encode(message))
 
 
-async def _refuse(carrier: Carrier, why: str) -> None:
+async def _refuse(carrier: Carrier, answer: Json) -> None:
     with suppress(ConnectionError):
-        await _send(carrier, {"refused": why})
+        await _send(carrier, answer)
         await carrier.refuse()

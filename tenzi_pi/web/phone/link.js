@@ -6,6 +6,15 @@ import { connect } from "./socket.js";
 
 const REPORT_LAG_MS = 30; // a touch can reach the page this long after its own timestamp
 const SILENT_MS = 5000;
+const ASK_AGAIN_MS = 2500;
+const MAX_NAME_BYTES = 400; // far more than any name, and few enough for the box to take
+
+/** Gives a message with no name in it that the box would hang up on. It explains an empty one. */
+function sendable(message) {
+  const { name = "" } = message;
+  const fits = new Blob([JSON.stringify(name)]).size <= MAX_NAME_BYTES && !/\p{Cs}/u.test(name);
+  return fits ? message : { ...message, name: "" };
+}
 
 export class Link {
   clock = new Clock();
@@ -13,16 +22,40 @@ export class Link {
   screen = null;
   #cutCall = null;
   #changes = []; // those that the box has not answered
+  #connection = null;
+  #hello = null; // what to say on each new connection
+  #asked = null; // the hello that the box has yet to answer
+  #isOpen = false;
+  #isSeated = false;
+  #timer;
 
   /** `on` has a function for each of token, screen, problem and refused. */
-  constructor(hello, on) {
-    const { send, close } = connect("phone", {
-      onOpen: () => send(hello),
+  constructor(on) {
+    this.on = on;
+  }
+
+  send = (message) => this.#connection?.send(message);
+
+  /** Says a hello, which the box answers with a token or a refusal. It replaces any earlier one. */
+  ask(hello) {
+    clearTimeout(this.#timer);
+    this.#hello = sendable(hello);
+    this.#connection ??= connect("phone", {
+      onOpen: () => {
+        [this.#isOpen, this.#asked] = [true, null];
+        this.#sayHello();
+      },
       onMessage: (message) => this.#hear(message),
       onCut: () => this.#onLost(),
       silentMs: SILENT_MS,
     });
-    Object.assign(this, { hello, on, send, close });
+    this.#sayHello();
+  }
+
+  /** Says a hello in a few seconds, or sooner if the connection has to be made again. */
+  askLater(hello) {
+    this.#hello = sendable(hello);
+    this.#timer = setTimeout(() => this.ask(hello), ASK_AGAIN_MS);
   }
 
   /** Sends a button's edge. `local` is the time of the browser's own event. */
@@ -34,8 +67,15 @@ export class Link {
 
   /** Asks for a new name or level, and again after each cut until the box has answered. */
   change(wanted) {
-    this.#changes.push(wanted);
-    if (this.screen) this.send(wanted);
+    this.#changes.push(sendable(wanted));
+    if (this.screen) this.send(sendable(wanted));
+  }
+
+  /** Sends the hello, but only one at a time, since a phone that has a seat may send none. */
+  #sayHello() {
+    if (!this.#isOpen || this.#asked || this.#isSeated) return;
+    this.#asked = this.#hello;
+    this.send(this.#hello);
   }
 
   /** Tells the box, in a round, the time up to which every press has been sent. */
@@ -57,15 +97,29 @@ export class Link {
     if (this.screen) this.#cutCall = this.frames.unheardCall;
     this.clock.stop();
     this.screen = null;
+    this.#isOpen = this.#isSeated = false;
+  }
+
+  #onRefused(answer) {
+    const isOvertaken = !this.#isSeated && this.#asked !== this.#hello;
+    clearTimeout(this.#timer);
+    [this.#asked, this.#changes] = [null, []];
+    if (this.#isSeated || !answer.again) {
+      this.#connection.close();
+      this.#connection = null;
+      this.#onLost();
+    }
+    if (isOvertaken) this.ask(this.#hello);
+    else this.on.refused(answer);
   }
 
   #hear(message) {
-    if (message.refused) {
-      this.close();
-      this.#onLost();
-      this.on.refused(message.refused);
+    if ("refused" in message) {
+      this.#onRefused(message);
     } else if (message.token) {
-      [this.hello.token, this.frames] = [message.token, new Frames()];
+      clearTimeout(this.#timer);
+      [this.#hello, this.#isSeated] = [{ code: this.#hello.code, token: message.token }, true];
+      this.frames = new Frames();
       this.clock.start(this.send, (due) => this.#report(due));
       this.on.token(message.token);
     } else if ("pong" in message) {

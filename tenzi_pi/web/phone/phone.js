@@ -4,24 +4,27 @@ import { watchButtons } from "./buttons.js";
 import { $, draw, make, measured, tinted, who } from "./common.js";
 import { die } from "./dice.js";
 import { isCount } from "./frames.js";
+import { Joining } from "./joining.js";
 import { Link } from "./link.js";
+import { offerPhoto } from "./phone-photo.js";
 import { sound } from "./piezo.js";
 
 const GO_MS = 900;
-const code = location.pathname.split("/").pop().toUpperCase();
-const TOKEN = `tenzi ${code}`;
-let link, timer, shown;
+const TELL_MS = 6000;
+let timer, telling, shown;
 let renaming = false;
 let wentAt = null; // when this page first showed Go or a hand, in this round
 
-/** Calls `use` with the browser's storage. Gives null if a private window refuses that. */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
-}
+const link = new Link({
+  token: (token) => joining.seated(token),
+  screen: show,
+  problem: (problem, { name }) => name !== undefined && askNewName($("#new-name").value, problem),
+  refused(answer) {
+    clearSeat();
+    joining.refused(answer);
+  },
+});
+const joining = new Joining(link);
 
 function showHand({ faces, kept, gone, offered, toppled, picture, numerals }) {
   const tray = $("#dice");
@@ -64,17 +67,23 @@ function show() {
   const showsGo = racing && now < wentAt + GO_MS;
   document.body.classList.toggle("go", showsGo);
   $("#seat").classList.toggle("count", isCount(frame));
-  $("#join").hidden = true;
+  $("#entry").hidden = true;
   $("#seat").hidden = false;
   tinted(document.body, screen);
   draw($("#me"), [screen.seat, screen.name], () => [who(screen)]);
   if (document.activeElement !== $("#level")) $("#level").value = screen.level;
   $("#level").disabled = $("#me").disabled = screen.in_round;
   // A round puts the form aside, with whatever has been typed, and the keyboard goes with it.
-  if (screen.in_round) $("#new-name").blur();
-  $("#rename").hidden = !renaming || screen.in_round;
-  $("#notice").hidden = !screen.notice;
-  draw($("#notice"), screen.notice ?? "");
+  const mayRename = !screen.in_round && !screen.why_no_rename;
+  if (!mayRename) $("#new-name").blur();
+  $("#me").classList.toggle("renames", mayRename);
+  $("#me").title = mayRename ? "Change your name" : "";
+  $("#rename").hidden = !renaming || !mayRename;
+  const notice = screen.notice || (renaming && !screen.in_round && screen.why_no_rename) || "";
+  $("#notice").hidden = !notice;
+  draw($("#notice"), notice);
+  if (renaming && screen.why_no_rename) telling ??= setTimeout(stopRenaming, TELL_MS);
+  offerPhoto(screen.photo, joining.code);
   draw($("#title"), title === screen.name ? "" : title);
   draw($("#badge"), badge.replace("\n", " · "));
   draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert || (showsGo ? "Go!" : ""));
@@ -89,11 +98,22 @@ function show() {
   if (next < Infinity) timer = setTimeout(show, Math.ceil(next - now));
 }
 
-function askName(problem = "") {
+/** Takes the seat off the page, with every name on it, since the host may have had one erased. */
+function clearSeat() {
+  stopRenaming();
+  offerPhoto(null);
   $("#seat").hidden = true;
-  $("#join").hidden = false;
-  $("#join button").disabled = false;
-  draw($("#problem"), problem);
+  $("#new-name").value = "";
+  document.body.classList.remove("go");
+  for (const part of ["#me", "#title", "#badge", "#big", "#lines", "#rename p", "#offline span"]) draw($(part), "");
+}
+
+function stopRenaming() {
+  clearTimeout(telling);
+  [renaming, telling] = [false, null];
+  $("#new-name").blur();
+  $("#rename").hidden = true;
+  show();
 }
 
 function askNewName(name, problem = "") {
@@ -103,16 +123,6 @@ function askNewName(name, problem = "") {
   show();
   $("#new-name").focus();
   $("#new-name").select();
-}
-
-function join(hello) {
-  $("#join button").disabled = true;
-  link = new Link({ code, ...hello }, {
-    token: (token) => withStorage((storage) => storage.setItem(TOKEN, token)),
-    screen: show,
-    problem: (problem, { name }) => name && askNewName(name, problem),
-    refused: askName,
-  });
 }
 
 measured($("#dice"));
@@ -135,19 +145,6 @@ $("#me").onclick = () => askNewName($("#me bdi").textContent);
 $("#rename").onsubmit = (event) => {
   event.preventDefault();
   link.change({ name: $("#new-name").value });
-  $("#rename").reset();
+  stopRenaming();
 };
-$("#rename").onreset = () => {
-  renaming = false;
-  $("#new-name").blur();
-  $("#rename").hidden = true;
-};
-$("#join").onsubmit = (event) => {
-  event.preventDefault();
-  const token = withStorage((storage) => storage.getItem(TOKEN)) ?? "";
-  join({ name: $("#name").value, token });
-};
-
-const token = withStorage((storage) => storage.getItem(TOKEN));
-if (token) join({ token });
-else askName();
+$("#cancel").onclick = stopRenaming;

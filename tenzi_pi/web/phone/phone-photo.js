@@ -1,0 +1,45 @@
+// Shows the last round's photo finish over the phone's own page, which so keeps its seat.
+
+import { $, draw, make } from "./common.js";
+
+let path = null; // of the round that is offered
+let opened = 0; // so that an answer which has been overtaken is dropped
+let style;
+
+/** Offers a round's photo finish, or with null none. One that is open for another round closes. */
+export function offerPhoto(round, code) {
+  const offered = round ? `rounds/${round}?code=${code}` : null;
+  if (offered === path) return;
+  path = offered;
+  $("#to-photo").hidden = !path;
+  close();
+}
+
+function close() {
+  opened++;
+  $("#finish").hidden = true;
+  $("#photo").replaceChildren();
+  draw($("#verdict"), "");
+}
+
+async function load() {
+  style ??= document.head.appendChild(Object.assign(make("link"), { rel: "stylesheet", href: "static/photo.css" }));
+  style.onerror = () => (style = style.remove());
+  const [response, { photoFinish }] = await Promise.all([fetch(path), import("./photo.js")]);
+  if (!response.ok) return [await response.text(), []];
+  const round = await response.json();
+  return [round.verdict, photoFinish(round)];
+}
+
+async function open() {
+  const mine = ++opened;
+  $("#finish").hidden = false;
+  draw($("#verdict"), "Fetching the photo finish…");
+  const [words, rows] = await load().catch(() => ["It could not be fetched. Reload this page, and try again.", []]);
+  if (mine !== opened) return;
+  draw($("#verdict"), words);
+  $("#photo").replaceChildren(...rows);
+}
+
+$("#to-photo").onclick = open;
+$("#from-photo").onclick = close;
