@@ -1,6 +1,5 @@
 """Prints a party's addresses and QR codes in the terminal, whenever they change."""
 
-import codecs
 import os
 import sys
 import threading
@@ -71,24 +70,12 @@ def _addresses(invitation: Invitation) -> str:
 
 def _codes(invitation: Invitation) -> str:
     """Return both QR codes. The guests' is last, so that it is the one left on a small screen."""
-    # Standard output is always set to UTF-8, so only the input still tells the terminal's encoding.
-    has_blocks = codecs.lookup(getattr(sys.stdin, "encoding", None) or "utf-8").name == "utf-8"
-    if not (has_blocks or sys.stdout.isatty()):
-        return ""
-    draw = _in_blocks if has_blocks else _in_spaces
     codes = {"the host only": invitation.host_code, "guests": invitation.code}
-    drawn = (f"\nFor {who}:\n{draw(invitation.url(code))}\n" for who, code in codes.items())
+    drawn = (f"\nFor {who}:\n{_qr_code(invitation.url(code))}\n" for who, code in codes.items())
     return "".join(drawn) + "\n"
 
 
-def _in_blocks(url: str) -> str:
+def _qr_code(url: str) -> str:
     """Draw a QR code with two rows to a line. In a pipe, click drops the colours."""
     make_qr(url).terminal(drawn := StringIO(), compact=True)
     return "\n".join(click.style(row, _WHITE, _BLACK) for row in drawn.getvalue().splitlines())
-
-
-def _in_spaces(url: str) -> str:
-    """Draw a QR code in ASCII, as coloured spaces. It is twice the size."""
-    light, dark = (click.style("  ", bg=colour) for colour in (_WHITE, _BLACK))
-    rows = make_qr(url).matrix_iter()
-    return "\n".join("".join(dark if mark else light for mark in row) for row in rows)

@@ -4,14 +4,13 @@ import re
 import sys
 import threading
 from time import monotonic_ns
-from types import SimpleNamespace
 
 import pytest
 import zxingcpp
 from PIL import Image
 
 from tenzi_pi.cli.invitations import Printer
-from tenzi_pi.party.commands import NewParty
+from tenzi_pi.party.contests import NewParty
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.state import Invitation
 
@@ -39,34 +38,16 @@ def scan(printed, theme=DARK):
     return [code.text for code in sorted(codes, key=lambda code: code.position.top_left.y)]
 
 
-@pytest.fixture
-def announce(capsys, monkeypatch):
-    def printed(encoding, terminal):
-        monkeypatch.setattr(sys, "stdin", SimpleNamespace(encoding=encoding))
-        monkeypatch.setattr(sys.stdout, "isatty", lambda: terminal)
-        with Printer() as printer:
-            printer.announce(INVITATION)
-        return capsys.readouterr().out
-
-    return printed
-
-
 @pytest.mark.parametrize("theme", [DARK, LIGHT], ids=["dark", "light"])
-@pytest.mark.parametrize(
-    ("encoding", "terminal"), [("utf8", True), ("latin1", True), ("utf8", False)]
-)
-def test_both_codes_scan(announce, encoding, terminal, theme):
-    printed = announce(encoding, terminal)
+@pytest.mark.parametrize("is_terminal", [True, False])
+def test_both_codes_scan(capsys, monkeypatch, is_terminal, theme):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
+    with Printer() as printer:
+        printer.announce(INVITATION)
+    printed = capsys.readouterr().out
     assert scan(printed, theme) == [INVITATION.url("HJKLMNPQ"), INVITATION.url("BCDFG")]
-    assert (printed.isascii(), "\x1b" in printed) == (encoding != "utf8", terminal)
-
-
-def test_a_pipe_with_no_block_characters_gets_the_addresses_alone(announce):
-    assert announce("ascii", False) == (
-        "Guests:     http://192.168.100.100:8710/BCDFG\n"
-        "Television: http://192.168.100.100:8710/scoreboard?code=BCDFG\n"
-        "Host:       http://192.168.100.100:8710/HJKLMNPQ\n"
-    )
+    assert ("\x1b" in printed) == is_terminal
+    assert "Television: http://192.168.100.100:8710/scoreboard?code=BCDFG\n" in printed
 
 
 def test_a_new_party_is_printed_once_and_a_blocked_output_holds_nothing_up(tenzi_pi, mocker):

@@ -9,9 +9,11 @@ from tenzi_pi.config.schema import standard_config
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.party.commands import Add
 from tenzi_pi.party.contests import StartTournament
+from tenzi_pi.party.mending import Strike
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import MS, SECOND
-from tenzi_pi.web.host.state import describe_heats
+from tenzi_pi.web.host.results import describe_rounds
+from tenzi_pi.web.host.warnings import warning
 from tests.driving import begin, box_of, download, history, play, play_out, scoreboard
 from tests.helpers import THREES
 
@@ -116,18 +118,21 @@ def test_striking_a_heat_after_the_final_warns_marks_both_and_renumbers_none(
     third = [(table.host.called, by_name(table)) for _ in range(3)][-1][0]
     reach_the_final(table)
     by_name(table)
-    before = describe_heats(box_of(table).state.party)
-    assert "also throws away" in before[2]["warning"] and "the final" in before[2]["warning"]
+    state = box_of(table).state
+    played, lost = state.party.last_round, warning(state, Strike(3))
+    assert lost[0].startswith("Round 3: Heat 3 of 4 will no longer count: 1st ")
+    assert lost[-1] == f"Round {played}: Final will no longer count: 1st Ann, 2nd Bob."
     table.host.strike(3)
     assert (table.host.called, table.host.champions) == (third, [])
     assert table.seat(1).text.startswith("Heat 3 of 4")
     lines = tenzi_pi("history", "--json", "--state-dir", tmp_path)[1].splitlines()
     struck = [one["round"] for one in map(json.loads, lines) if one.get("struck")]
-    assert struck == [3, *range(5, len(before) + 1)]
+    assert struck == [3, *range(5, played + 1)]
     by_name(table)
-    after = describe_heats(box_of(table).state.party)
-    assert [heat["title"] for heat in after] == [f"Heat {n} of 4" for n in (1, 2, 3, 4)]
-    assert [heat["round"] for heat in after] == [1, 2, len(before) + 1, 4]
+    assert [one["title"] for one in describe_rounds(state.party, 20) if not one["struck"]] == [
+        f"Round {number}: Heat {heat} of 4"
+        for number, heat in ((played + 1, 3), (4, 4), (2, 2), (1, 1))
+    ]
 
 
 @pytest.mark.parametrize("how", ["stopped", "unplugged", "left"])

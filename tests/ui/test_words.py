@@ -3,10 +3,12 @@
 import re
 from pathlib import Path
 from string import Formatter
+from typing import get_args
 
 import tenzi_pi
 from tenzi_pi.message import message
 from tenzi_pi.ui.words import WORDS, say
+from tenzi_pi.web.host.routes import HostCommand
 
 SOURCE = "".join(path.read_text("utf-8") for path in Path(tenzi_pi.__file__).parent.rglob("*.py"))
 SECTIONS = "|".join({id_.split(".")[0] for id_ in WORDS})
@@ -21,9 +23,19 @@ def test_every_id_in_the_source_has_words():
 def test_all_words_are_used():
     """An id is either spelled out, or made from a word that is, such as a level or an entry's."""
     made = WORDS.keys() - SPELLED_OUT
-    assert {
-        id_ for id_ in made if f'"{id_.split(".")[1].removeprefix("the_")}"' not in SOURCE
-    } == set()
+    words = {id_.split(".")[1] for id_ in made}
+    assert {w for w in words if f'"{w}"' not in SOURCE and f"class {w}(" not in SOURCE} == set()
+
+
+def test_undo_can_name_every_command_of_the_hosts():
+    unnamed = {one.__name__ for one in get_args(HostCommand) if f"step.{one.__name__}" not in WORDS}
+    assert unnamed == {
+        "Forget",
+        "ForgetParty",
+        "RefuseClaim",
+        "StopRound",
+        "Undo",
+    }
 
 
 def test_a_name_that_looks_like_a_placeholder_stays_text():

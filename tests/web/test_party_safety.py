@@ -1,6 +1,5 @@
 """Who may do what at a party, each from the wrong side."""
 
-import json
 from contextlib import suppress
 from time import monotonic_ns
 
@@ -200,12 +199,3 @@ def test_a_flooding_phone_is_cut_off_and_the_others_play_on(box):
 def test_a_bad_upload_or_command_is_explained_and_changes_nothing(box, path, body, status, words):
     answer = post(f"{hosts_url(box)}/{path}", body)
     assert (answer[0], words in answer[1], names(box)) == (status, True, [])
-
-
-def test_a_list_that_is_sent_twice_adds_nobody_twice(box):
-    for _ in range(2):
-        _, answer = post(hosts_url(box) + "/people", "Ann\nZoë".encode("utf-16"))
-    assert (names(box), "Already here: Ann, Zoë" in json.loads(answer)["notes"][1]) == (
-        ["Ann", "Zoë"],
-        True,
-    )

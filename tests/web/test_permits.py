@@ -40,7 +40,7 @@ def test_no_code_shows_nothing_and_only_a_wrong_one_uses_up_a_guess(box):
         for headers in ({}, {"Accept": "text/event-stream"}):
             refused = get(box.url + path, **AFAR, **headers)
             assert (refused.status, "party's code" in refused.text) == (403, True)
-        assert ask(box, path, method="HEAD").status in (403, 405)
+    assert ask(box, "rounds/3.toml", method="HEAD").status == 403
     assert ask(box, "access", code).status == 204
     for path in (PATHS * 2)[:WRONG_CODES]:
         assert ask(box, path, "BBBBBBBB").status == 403
