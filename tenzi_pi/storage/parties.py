@@ -9,6 +9,7 @@ from typing import NamedTuple
 import msgspec
 from msgspec import Struct, json
 
+from tenzi_pi.party.contests import EndTournament
 from tenzi_pi.party.people import MAX_PEOPLE, Occupant, Person
 from tenzi_pi.party.results import Results
 from tenzi_pi.party.state import Party
@@ -98,7 +99,8 @@ def read_party(db: sqlite3.Connection) -> Party:
 
 def read_past_party(db: sqlite3.Connection, number: int) -> Party | None:
     with suppress(*_DAMAGE):
-        return _read(db, number)
+        party = _read(db, number)
+        return EndTournament().applied(party) if party.tournament else party
     return None
 
 

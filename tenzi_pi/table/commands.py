@@ -1,6 +1,7 @@
 """Carries out commands at the table, which has the settings and the round as well as the party."""
 
 from collections.abc import Collection
+from typing import Literal
 
 from msgspec.structs import replace
 
@@ -36,6 +37,12 @@ class StartMatch(NewMatch, frozen=True):
         if party.heat:
             raise Refusal("refusal.tournament_is_on")
         return super().applied(party)
+
+
+class EndMatch(StartMatch, frozen=True):
+    """Go back to single rounds."""
+
+    rounds: Literal[1] = 1
 
 
 class StopRound(Command, frozen=True):

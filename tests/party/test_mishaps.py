@@ -120,8 +120,8 @@ def test_striking_a_heat_after_the_final_warns_marks_both_and_renumbers_none(
     by_name(table)
     state = box_of(table).state
     played, lost = state.party.last_round, warning(state, Strike(3))
-    assert lost[0].startswith("Round 3: Heat 3 of 4 will no longer count: 1st ")
-    assert lost[-1] == f"Round {played}: Final will no longer count: 1st Ann, 2nd Bob."
+    assert lost[0].startswith("Round 3 (Heat 3 of 4) will no longer count: 1st ")
+    assert lost[-1] == f"Round {played} (Final) will no longer count: 1st Ann, 2nd Bob."
     table.host.strike(3)
     assert (table.host.called, table.host.champions) == (third, [])
     assert table.seat(1).text.startswith("Heat 3 of 4")
@@ -130,7 +130,7 @@ def test_striking_a_heat_after_the_final_warns_marks_both_and_renumbers_none(
     assert struck == [3, *range(5, played + 1)]
     by_name(table)
     assert [one["title"] for one in describe_rounds(state.party, 20) if not one["struck"]] == [
-        f"Round {number}: Heat {heat} of 4"
+        f"Round {number} (Heat {heat} of 4)"
         for number, heat in ((played + 1, 3), (4, 4), (2, 2), (1, 1))
     ]
 

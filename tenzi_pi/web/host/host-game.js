@@ -6,7 +6,9 @@ import { pick, rowButton, send, words } from "./host-parts.js";
 
 function settingRow({ setting, title, choices, now }) {
   const choose = (choice) => send({ do: "Choose", setting, choice }, { verb: "Change it" });
-  const about = now.about || choices.find(({ choice }) => choice === "on")?.about || "";
+  const explained = choices.filter(({ about }) => about);
+  const offered = explained.length === 1 ? explained[0].about : explained.map(({ label }) => label).join(", ");
+  const about = now.about || offered;
   return rowButton(() => pick(title, choices, now.choice, choose), words(title, about), make("span", "value", now.label));
 }
 

@@ -58,7 +58,7 @@ export function showNow() {
 $("#put-off").onclick = () => send({ do: "PutHeatOff", heat: state.heat.heat });
 $("#stop").onclick = () => send({ do: "StopRound" }, { verb: "Stop the round" });
 $("#fill").onclick = () => send({ do: "FillSeats" });
-$("#end-match").onclick = () => send({ do: "StartMatch", rounds: 1 }, { verb: "End the match" });
+$("#end-match").onclick = () => send({ do: "EndMatch" }, { verb: "End the match" });
 $("#end-tournament").onclick = () => send({ do: "EndTournament" }, { verb: "End the tournament" });
 
 const toTop = () => ($("main").scrollTop = 0);

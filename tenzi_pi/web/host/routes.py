@@ -16,7 +16,7 @@ from tenzi_pi.party import commands, contests, forgetting, mending
 from tenzi_pi.party.state import Party
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.spreadsheets import write_standings
-from tenzi_pi.table.commands import Choose, StartMatch, StopRound, Undo
+from tenzi_pi.table.commands import Choose, EndMatch, StartMatch, StopRound, Undo
 from tenzi_pi.ui.words import say
 from tenzi_pi.web.access.codes import HOST_LETTERS
 from tenzi_pi.web.access.party import PartyAccess
@@ -60,6 +60,7 @@ HostCommand = (
     | forgetting.ForgetParty
     | Choose
     | StartMatch
+    | EndMatch
     | StopRound
     | Undo
     | RefuseClaim

@@ -85,7 +85,7 @@ def _contests_ended(state: TableState, command: Command, after: Party) -> Iterat
         is_resized = is_of_length and choose and choose.choice != str(match.length)
         if is_resized or after.match_id != party.match_id:
             yield say("warning.match", played=match.played, length=match.length)
-    if (tournament := party.tournament) and tournament.is_on and not isinstance(command, Undo):
+    if (tournament := party.tournament) and tournament.is_on and tournament.played:
         goes_on = after.tournament and len(after.tournaments) == len(party.tournaments)
         if not goes_on:
-            yield say("warning.tournament", played=len(tournament.played))
+            yield say("warning.tournament")
