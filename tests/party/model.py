@@ -1,5 +1,6 @@
 """A plain model of an evening, which shares no code with the party. Players are found by name."""
 
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 
@@ -12,6 +13,18 @@ class Player:
     bot: bool = False
     present: bool = True
     regular: bool = False
+    number: int = 0
+
+    @property
+    def neutral(self):
+        return f"Someone {self.number}"
+
+    @property
+    def shown(self):
+        return self.name if self.present else self.neutral
+
+    def forget(self):
+        self.name, self.present, self.regular = self.neutral, False, False
 
 
 @dataclass(eq=False)
@@ -21,7 +34,7 @@ class Contest:
     length: int
     is_on: bool = True
     rounds_at_end: int = 0
-    champions: list = field(default_factory=list)
+    there_at_final: list = field(default_factory=list)
 
 
 @dataclass(eq=False)
@@ -32,10 +45,15 @@ class Round:
     tournament: Contest | None
     title: str  # of its heat, as it was called
     struck: bool = False
+    absent: frozenset = frozenset()  # its heat went ahead without them
 
     @property
     def stage(self):
         return self.title.split(" ")[0]
+
+    @property
+    def people(self):
+        return {one for one in (*self.places, *self.absent) if one.is_person}
 
 
 def places_of(rounds, player):
@@ -57,9 +75,48 @@ class Model:
         self.people, self.labels, self.rounds = [], {}, []
         self.party, self.party_starts = 1, 0
         self.match = self.tournament = None
+        self.everybody, self.left_out = [], set()  # of all parties
+        self.steps = []  # for each command that can be undone, what it changed
+
+    @property
+    def named(self):
+        return [one for one in self.people if one.name != one.neutral]
+
+    @property
+    def party_players(self):
+        return {one for played in self.rounds[self.party_starts :] for one in played.places}
+
+    def add(self, name, regular=False):
+        self.everybody.append(Player(name, regular=regular, number=len(self.everybody) + 1))
+        self.people.append(self.everybody[-1])
+
+    def forget(self, people):
+        for one in people:
+            one.forget()
+        self.steps = []
+
+    @contextmanager
+    def undoable(self):
+        """Note whom a command adds, and every other attribute that it changes."""
+        things = filter(None, [self, self.tournament, *self.people, *self.rounds])
+        before = [(thing, *item) for thing in things for item in vars(thing).items()]
+        known = len(self.everybody)
+        yield
+        changes = [(one, key, was) for one, key, was in before if vars(one)[key] != was]
+        self.steps.append((changes, self.everybody[known:]))
+
+    def undo(self, playing):
+        (changes, added), people = self.steps.pop(), self.people
+        for thing, key, was in changes:
+            setattr(thing, key, was)
+        for one in added:
+            one.present = False
+        for one in {*added, *people} - {*playing, *(p for r in self.rounds for p in r.places)}:
+            if one in added or one not in self.people:
+                one.forget()
 
     def find(self, name, bot=False):
-        person = next((one for one in self.people if one.name == name), None)
+        person = next((one for one in self.people if name in (one.name, one.neutral)), None)
         return person or self.labels.setdefault(name, Player(name, is_person=False, bot=bot))
 
     def counted(self, **belonging):
@@ -78,26 +135,31 @@ class Model:
     def begun_party(self):
         return self.party if self.people or self.party > 1 else None
 
-    def add_round(self, places, title, ending, party):
+    def add_round(self, places, title, absent, ending, party):
         """`ending` is "played", or "left" by the MENU button, or "restart"."""
         tournament = self.tournament if title else None
         struck = ending != "played" if title else ending == "restart" and bool(self.match)
-        self.rounds.append(Round(places, party, self.match, tournament, title, struck))
+        self.rounds.append(Round(places, party, self.match, tournament, title, struck, absent))
         if title == "Final" and not struck:
-            ranked = self.tournament_ranks([one for one in self.people if one.present])
-            tournament.champions = [one for one, rank in ranked.items() if rank == 1]
+            tournament.there_at_final = [one for one in self.people if one.present]
 
     def strike(self, number):
-        struck = self.rounds[number - 1]
-        struck.struck, people = True, {one for one in struck.places if one.is_person}
-        if struck.tournament and struck.tournament.is_on:
-            for later in self.counted(tournament=struck.tournament):
-                shares = people & later.places.keys() and self.rounds.index(later) >= number
-                if later.stage == "Final" or (
-                    later.stage == "Play-off" and (shares or struck.stage == "Heat")
-                ):
-                    later.struck = True
-                    people |= {one for one in later.places if one.is_person}
+        self.strike_what_followed(number)
+        self.rounds[number - 1].struck = True
+
+    def give_place(self, number, was, person):
+        self.strike_what_followed(number)
+        mended, swap = self.rounds[number - 1], {was: person, person: was}
+        mended.places = {swap.get(one, one): place for one, place in mended.places.items()}
+        mended.absent = frozenset(swap.get(one, one) for one in mended.absent)
+
+    def strike_what_followed(self, number):
+        first = self.rounds[number - 1]
+        people = first.people
+        for later in self.rounds[number:] if first.tournament and first.tournament.is_on else ():
+            follows = later.stage == "Final" or first.stage == "Heat" or people & later.people
+            if later.stage in ("Play-off", "Final") and follows and not later.struck:
+                later.struck, people = True, people | later.people
 
     def new_party(self):
         self.people = [one for one in self.people if one.regular]
@@ -124,10 +186,10 @@ class Model:
         players = {one for played in rounds for one in played.places if not one.bot}
         return ranks(players, lambda one: tally(places_of(rounds, one)))
 
-    def tournament_ranks(self, entrants):
+    def tournament_ranks(self, entrants, tournament):
         def places(person, stage):
-            rounds = self.counted(tournament=self.tournament, stage=stage)
-            return [place or 99 for place in places_of(rounds, person)]
+            rounds = self.counted(tournament=tournament, stage=stage)
+            return [one.places.get(person) or 99 for one in rounds if person in one.people]
 
         def key(one):
             if places(one, "Final") not in ([], [99]):
@@ -144,7 +206,8 @@ class Model:
         """Those who won the last match or tournament of this party to be finished."""
         for one in reversed(self.rounds[self.party_starts :]):
             if not one.struck and one.title == "Final":
-                return one.tournament.champions
+                ranked = self.tournament_ranks(one.tournament.there_at_final, one.tournament)
+                return [person for person, rank in ranked.items() if rank == 1]
             if not one.struck and one.match and self.match_is_over(one.match):
                 rounds = self.counted(match=one.match)
                 players = {player for played in rounds for player in played.places}
