@@ -1,5 +1,7 @@
 """The commands that change a round after it has been played."""
 
+from functools import reduce
+
 from msgspec.structs import replace
 
 from tenzi_pi.message import Refusal
@@ -28,7 +30,8 @@ class Strike(Command, frozen=True):
 class GivePlace(Command, frozen=True):
     """Give a seat's place in a round to the person who really sat there.
 
-    If the round has them at another seat, the two change places.
+    If the round has them at another seat, the two change places. If it is a heat that they
+    were not drawn for, they give up their last one in exchange.
     """
 
     changes_game = True
@@ -47,11 +50,14 @@ class GivePlace(Command, frozen=True):
         swap: dict[Who, Who] = {was: self.person, self.person: was}
         progress, heat = _heat_of(party, result)
         if progress and heat:
-            if self.person not in heat.counts_for and not _is_owed(progress, heat, self.person):
-                raise Refusal("refusal.no_heat_left", name=name)
             swapped = _swapped(heat.people, swap), _swapped(heat.absent, swap)
-            mended = replace(heat, people=swapped[0], absent=swapped[1], away=())
-            party = _with_heat_changed(party, progress, mended)
+            mended = [replace(heat, people=swapped[0], absent=swapped[1], away=())]
+            if self.person not in heat.counts_for:
+                own = [h for h in progress.to_play if self.person in h.people and h.stage == "heat"]
+                if not own:
+                    raise Refusal("refusal.no_heat_left", name=name)
+                mended.append(replace(own[-1], people=_swapped(own[-1].people, {self.person: was})))
+            party = _with_heat_changed(party, progress, *mended)
         placings = (replace(one, who=swap.get(one.who, one.who)) for one in result.placings)
         result = replace(result, placings=tuple(placings))
         return replace(party, results=party.results.amended([result]))
@@ -70,23 +76,19 @@ def _heat_of(party: Party, result: RoundResult) -> tuple[Progress | None, Heat |
     return next((pair for pair in played if pair[1].number == result.heat), (None, None))
 
 
-def _is_owed(progress: Progress, heat: Heat, person: int) -> bool:
-    """Whether a person could have played this heat in the place of a later one of their own."""
-    tournament = progress.tournament
-    had = sum(person in one.counts_for for one in tournament.heats if one.called)
-    return heat.stage == "heat" and person in tournament.entrants and had < tournament.heats_each
-
-
 def _swapped(people: tuple[int, ...], swap: dict[Who, Who]) -> tuple[int, ...]:
-    return tuple(who for one in people if isinstance(who := swap.get(one, one), int))
+    swapped = dict.fromkeys(swap.get(one, one) for one in people)
+    return tuple(who for who in swapped if isinstance(who, int))
 
 
-def _with_heat_changed(party: Party, progress: Progress, changed: Heat) -> Party:
+def _with_heat_changed(party: Party, progress: Progress, changed: Heat, *others: Heat) -> Party:
     """The party with a played heat changed. An open tournament loses what followed from it."""
     (heat,) = (one for one in progress.played if one.number == changed.number)
     void = progress.decided_by(heat) if progress is party.tournament else []
     left = tuple(one for one in progress.tournament.heats if one not in void)
-    mended: Tournament = replace(progress.tournament, heats=left).with_heat(changed)
+    mended = reduce(
+        Tournament.with_heat, (changed, *others), replace(progress.tournament, heats=left)
+    )
     tournaments = (mended if one is progress else one.tournament for one in party.progress)
     results = (progress.results[one.number] for one in void if one in progress.played)
     struck = party.results.amended(replace(result, struck=True) for result in results)
