@@ -4,6 +4,7 @@ from msgspec.structs import asdict, replace
 
 from tenzi_pi.message import Refusal
 from tenzi_pi.party.commands import Command, changed, free_name, unseated
+from tenzi_pi.party.contests import NewMatch, NewParty
 from tenzi_pi.party.people import FORGOTTEN, Occupant, Person
 from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
@@ -49,8 +50,8 @@ class TakeBack(Command, frozen=True):
     @property
     def _is_built_on(self) -> bool:
         """Whether the command decided what a later round would count for."""
-        before, after = self.before, self.after
-        is_new = (before.number, before.match_id) != (after.number, after.match_id)
+        after = self.after
+        is_new = isinstance(self.command, NewMatch | NewParty)
         revived = (one for one in self._results if after.results.get(one.number).struck)
         return is_new or self._changed_draw or any(one.match or one.heat for one in revived)
 

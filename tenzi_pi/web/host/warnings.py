@@ -19,7 +19,8 @@ from tenzi_pi.web.host.results import round_title
 
 def warning(state: TableState, command: Command) -> list[str]:
     """Each thing that a command would throw away. One that will be refused throws nothing away."""
-    is_undo = isinstance(command, Undo) and state.host_steps
+    if (is_undo := isinstance(command, Undo)) and not state.host_steps:
+        return []
     try:
         after = changed(state.party, state.host_steps[-1].take_back if is_undo else command)
     except Refusal:
@@ -79,10 +80,12 @@ def _struck(party: Party, result: RoundResult) -> str:
 
 
 def _contests_ended(state: TableState, command: Command, after: Party) -> Iterator[str]:
-    party, match, choose = state.party, match_score(state), choice_of(command)
+    party, match = state.party, match_score(state)
     if match and 0 < match.played < match.length:
-        is_of_length = choose and choose.setting == "rounds_played"
-        is_resized = is_of_length and choose and choose.choice != str(match.length)
+        choose = choice_of(command)
+        chosen = {choose.setting: choose.choice} if choose else {}
+        settings = state.host_steps[-1].settings if isinstance(command, Undo) else chosen
+        is_resized = str(settings.get("rounds_played", match.length)) != str(match.length)
         if is_resized or after.match_id != party.match_id:
             yield say("warning.match", played=match.played, length=match.length)
     if (tournament := party.tournament) and tournament.is_on and tournament.played:
