@@ -45,8 +45,8 @@ Erasure = Forget | ForgetParty
 def _erased(party: Party, erasure: Erasure) -> Party:
     def placing(one: Placing, of_party: int | None) -> Placing:
         who = one.who
-        if isinstance(who, Label) and not who.bot and erasure.covers(who.name, of_party):
-            return replace(one, who=Label(neutral_seat_name(one.seat)))
+        if isinstance(who, Label) and erasure.covers(who.name, None if who.bot else of_party):
+            return replace(one, who=Label(neutral_seat_name(one.seat), who.bot))
         return one
 
     named = party.named.items()

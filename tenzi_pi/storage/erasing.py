@@ -50,7 +50,7 @@ def holds(db: sqlite3.Connection, erasure: Erasure) -> bool:
             players = read_players(text).values()
         except _DAMAGE:
             continue
-        if any(not one.bot and erasure.covers(one.name, None) for one in players):
+        if any(erasure.covers(one.name, None) for one in players):
             return True
     return False
 
@@ -74,8 +74,9 @@ def _erase_players(
     except _DAMAGE:
         db.execute("UPDATE rounds SET players = NULL WHERE number = ?", [number])
         return True
-    named = {seat: one for seat, one in players.items() if not (one.person or one.bot)}
-    seats = [seat for seat, one in named.items() if erasure.covers(one.name, party)]
+    # A bot is no member of a party, but an older release may have given it a person's name.
+    named = {seat: one for seat, one in players.items() if not one.person}
+    seats = [s for s, one in named.items() if erasure.covers(one.name, None if one.bot else party)]
     for seat in seats:
         players[seat].name = neutral_seat_name(seat)
     if seats:
