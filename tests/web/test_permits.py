@@ -14,6 +14,7 @@ from tenzi_pi.party.forgetting import Forget
 from tenzi_pi.storage.history import History
 from tenzi_pi.table.commands import Undo
 from tenzi_pi.web.access.codes import WRONG_CODES
+from tenzi_pi.web.access.origin import is_loopback
 from tests.web.evenings import CY, host_does, red_wins, two_parties
 from tests.web.helpers import AFAR, CLOSE_ROUND, eventually, get, record, state_where, with_session
 
@@ -65,6 +66,14 @@ def test_the_partys_code_shows_that_party_and_the_hosts_the_past(box, tmp_path):
             assert (answer.status, answer.text) == (404, f"History has no round {number}.")
     invitation = ask(box, "invitation", host_code).text
     assert (code in invitation, host_code in invitation) == (True, False)
+
+
+def test_an_address_that_is_not_loopback_needs_the_code(box):
+    invitation = box.state.invitation
+    if is_loopback(invitation.address.rpartition(":")[0]):
+        pytest.skip("this machine is on no network")
+    asked = ("rounds/3", f"rounds/3?code={invitation.code}", f"rounds/2?code={invitation.code}")
+    assert [get(invitation.url(path)).status for path in asked] == [403, 200, 404]
 
 
 def test_rounds_of_no_party_go_with_the_party_that_was_on(open_box, tmp_path):
