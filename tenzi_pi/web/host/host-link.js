@@ -1,6 +1,6 @@
 // Speaks to the box for the host's page, and tells the host what it answers.
 
-import { $, draw } from "./common.js";
+import { $, draw, ifAllowed } from "./common.js";
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 8000;
@@ -10,19 +10,10 @@ const KEY = "tenzi host";
 export let state = null;
 export const wanted = { rounds: 20 };
 let code = location.pathname.split("/").pop();
-let key = withStorage((storage) => storage.getItem(KEY)) ?? "";
+let key = ifAllowed(() => sessionStorage.getItem(KEY)) ?? "";
 let asked = 0; // so that a state that has been overtaken is dropped
 let onChange, messageTimer;
 let isLocked = false;
-
-/** Calls `use` with this tab's storage. Gives null if a private window refuses that. */
-function withStorage(use) {
-  try {
-    return use(sessionStorage);
-  } catch {
-    return null;
-  }
-}
 
 export function tell(text) {
   $("#message").hidden = !text;
@@ -68,7 +59,7 @@ export async function exchange(command, flags = "") {
     state = answer;
     if (code !== state.code) history.replaceState(null, "", state.code + location.hash);
     ({ code, key } = state);
-    withStorage((storage) => storage.setItem(KEY, key));
+    ifAllowed(() => sessionStorage.setItem(KEY, key));
     onChange();
   }
   return answer;

@@ -1,6 +1,6 @@
 // Takes a guest from an address to a seat. The box says which step comes after each refusal.
 
-import { $, draw, make } from "./common.js";
+import { $, draw, ifAllowed, make } from "./common.js";
 
 const MAX_CODE = 20; // longer than any code, and short enough to send
 
@@ -8,15 +8,6 @@ const MAX_CODE = 20; // longer than any code, and short enough to send
 function codeIn(text) {
   const last = text.split("/").filter((part) => part.trim()).pop() ?? "";
   return last.replace(/%[\da-f]{2}|[^a-z\d]/gi, "").toUpperCase().slice(0, MAX_CODE);
-}
-
-/** Calls `use` with the browser's storage. Gives null if a private window refuses that. */
-function withStorage(use) {
-  try {
-    return use(localStorage);
-  } catch {
-    return null;
-  }
 }
 
 const plain = (name) => name.normalize("NFKD").replace(/[\p{M}\p{P}\s]/gu, "").toLowerCase();
@@ -50,7 +41,7 @@ export class Joining {
 
   seated(token) {
     this.#who = { token };
-    withStorage((storage) => storage.setItem(this.#key, token));
+    ifAllowed(() => localStorage.setItem(this.#key, token));
     $("#name").value = "";
     $("#name").blur();
     draw($("#problem"), "");
@@ -63,7 +54,7 @@ export class Joining {
     const { token, claims } = this.#who;
     if (step !== "code") this.#keepCode();
     if (step === "name") {
-      if (token && token === this.#stored) withStorage((storage) => storage.removeItem(this.#key));
+      if (token && token === this.#stored) ifAllowed(() => localStorage.removeItem(this.#key));
       if (this.#who.person) $("#name").value = "";
       [this.#who, this.#isClosed] = [{}, Boolean(closed)];
     } else if (token || person) {
@@ -84,7 +75,7 @@ export class Joining {
   }
 
   get #stored() {
-    return withStorage((storage) => storage.getItem(this.#key));
+    return ifAllowed(() => localStorage.getItem(this.#key));
   }
 
   #open(text) {

@@ -99,3 +99,12 @@ export function celebrate({ lanes }) {
   if (winners.length && !won) confetti(winners.map((lane) => lane.colour));
   won = winners.length > 0;
 }
+
+/** Calls something that uses the browser's storage. Gives null if a private window refuses that. */
+export function ifAllowed(use) {
+  try {
+    return use();
+  } catch {
+    return null;
+  }
+}
