@@ -26,7 +26,7 @@ def seen(request, tmp_path_factory):
         card.boot("first_boot")
         card.boot("second_boot")
         card.boot("third_boot")
-    return card.seen
+    return card.seen | {"release": request.param}
 
 
 def assert_one_more_round(earlier, later):
@@ -117,7 +117,9 @@ def test_the_names_that_the_old_release_logged_are_not_reported_and_can_be_clear
 
 def test_the_old_block_in_config_txt_becomes_what_a_new_card_would_get(seen):
     upgraded = seen["upgrade"]["boot"]["config.txt"]
-    assert upgraded != seen["old install"]["boot"]["config.txt"]
+    assert (upgraded != seen["old install"]["boot"]["config.txt"]) == (
+        seen["release"] == RELEASES[0]
+    )
     assert upgraded in seen["stock file, edited"]["output"]
 
 
