@@ -58,8 +58,11 @@ class Tournament(Struct, frozen=True, kw_only=True):
         heats = (changed if heat.number == changed.number else heat for heat in self.heats)
         return replace(self, heats=tuple(heats))
 
-    def with_heats(self, stage: HeatStage, groups: Iterable[Sequence[int]]) -> "Tournament":
-        new = [Heat(n, stage, tuple(people)) for n, people in enumerate(groups, self.drawn + 1)]
+    def with_heats(
+        self, stage: HeatStage, groups: Iterable[Sequence[int]], put_off: int = 0
+    ) -> "Tournament":
+        numbered = enumerate(groups, self.drawn + 1)
+        new = [Heat(n, stage, tuple(people), put_off=put_off) for n, people in numbered]
         return replace(self, heats=(*self.heats, *new), drawn=self.drawn + len(new))
 
 
@@ -127,7 +130,10 @@ class Progress:
         tournament = replace(tournament, entrants=tuple(present))
         if playing:  # drawing for a crowd would hold the round up
             return tournament
-        tournament = tournament if is_deciding else _with_owed_heats(tournament)
+        if not is_deciding:  # new heats come after the one that is up, even if that was put off
+            tournament = _with_owed_heats(
+                tournament, self.to_play[0].put_off if self.to_play else 0
+            )
         progress = Progress(tournament, self.results)
         if tournament.entrants and not progress.to_play:
             progress = Progress(progress._with_deciders(), self.results)
@@ -177,7 +183,7 @@ class Progress:
         return tournament.with_heats("play-off", [tied[index::count] for index in range(count)])
 
 
-def _with_owed_heats(tournament: Tournament) -> Tournament:
+def _with_owed_heats(tournament: Tournament, put_off: int) -> Tournament:
     """The draw in which every entrant has all their heats. Only uncalled heats are drawn again."""
     called = tuple(heat for heat in tournament.heats if heat.called)
     had = Counter(person for heat in called for person in heat.counts_for)
@@ -186,4 +192,4 @@ def _with_owed_heats(tournament: Tournament) -> Tournament:
     if Counter(drawn) == Counter(owed):
         return tournament
     groups = draw_heats(owed, [h.people for h in called], tournament.at_once, tournament.seed)
-    return replace(tournament, heats=called).with_heats("heat", groups)
+    return replace(tournament, heats=called).with_heats("heat", groups, put_off)

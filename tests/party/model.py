@@ -102,7 +102,7 @@ class Model:
         before = [(thing, *item) for thing in things for item in vars(thing).items()]
         known = len(self.everybody)
         yield
-        changes = [(one, key, was) for one, key, was in before if vars(one)[key] != was]
+        changes = [(one, key, was) for one, key, was in before if vars(one)[key] is not was]
         self.steps.append((changes, self.everybody[known:]))
 
     def undo(self, playing):
@@ -152,6 +152,7 @@ class Model:
         mended, swap = self.rounds[number - 1], {was: person, person: was}
         mended.places = {swap.get(one, one): place for one, place in mended.places.items()}
         mended.absent = frozenset(swap.get(one, one) for one in mended.absent)
+        self.left_out.update(mended.absent)
 
     def strike_what_followed(self, number):
         first = self.rounds[number - 1]

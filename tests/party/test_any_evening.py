@@ -195,10 +195,11 @@ class Evening(RuleBasedStateMachine):
     @rule(who=ANY, whole_party=st.sampled_from([0, 0, 0, 1, 2]))
     def forget(self, who, whole_party):
         model, name = self.model, pick(self.model.named, who).name
+        players = {*model.party_players, *(self.places or ())}
         if not whole_party:
             assert self.accepted(self.host.forget, name)
             model.forget([one for one in model.everybody if one.name == name])
-        elif whole_party == 1 and all(one.is_person or one.bot for one in model.party_players):
+        elif whole_party == 1 and all(one.is_person or one.bot for one in players):
             assert self.accepted(self.box.command, ForgetParty(model.party))
             model.forget([one for one in model.people if not one.regular])
         else:  # the model cannot rename a seat in one round and not in another

@@ -70,6 +70,9 @@ def test_a_guest_who_walks_away_stalls_no_tournament(table):
     assert not set(first.people) & set(party(table).heat.people)
     play(table)
     assert party(table).heat.people == first.people
+    table.host.add("Eve")
+    assert party(table).heat.people == first.people
+    table.host.undo()
     with pytest.raises(ValueError, match="No other heat is left"):
         does(table, PutHeatOff(first.number))
     does(table, PlayWithout(first.number, first.people[0]))
