@@ -290,7 +290,7 @@ class Evening(RuleBasedStateMachine):
     @rule(back=ANY, place=ANY, who=ANY)
     def give_a_place(self, back, place, who):
         past, person = pick(self.shown_to_host["rounds"], back), pick(self.model.named, who)
-        place = pick(past["places"], place)
+        place = pick(past["places"] or [{"seat": 1}], place)  # one from before the party has none
         command = GivePlace(past["round"], place["seat"], person.number)
         if self.accepted(self.box.command, command, keeps_heat=False):
             with self.model.undoable():
