@@ -1,6 +1,7 @@
 """History as a spreadsheet's rows."""
 
 import csv
+from collections import Counter
 from collections.abc import Iterable
 from typing import TextIO
 
@@ -45,28 +46,36 @@ def write_standings(party: Party, file: TextIO) -> None:
     """Write a row for each person, ranked as the scoreboard ranks them.
 
     A row has how often they took each place, unless the ranking is a tournament's, and then
-    their places in the latest tournament.
+    their places in the latest tournament. Whatever those columns leave out comes after them.
     """
     writer, ranked_by = csv.writer(file, lineterminator="\n"), party.ranking_tournament
-    latest = ranked_by or next((one for one in reversed(party.progress) if one.played), None)
-    taken = [place for row in party.standings for place in row.places]
-    counted = range(1, 1 if ranked_by else max(taken, default=1) + 1)
-    heats = [f"heat {n + 1}" for n in range(latest.tournament.heats_each)] if latest else []
-    later = ("play-offs", "final") if latest else ()
-    writer.writerow(("rank", "name", *map(ordinal, counted), *heats, *later))
-    for rank, who, places in party.standings:
-        counts = (places[place] for place in counted)
-        writer.writerow((ordinal(rank), _text(party.own_name(who)), *counts, *_places(latest, who)))
+    played = [one for one in party.progress if one.played or one is ranked_by]
+    tallies = {row.who: row.places for row in party.results.standings}
+    taken = range(1, max((n for places in tallies.values() for n in places), default=1) + 1)
+    has_others = any(not one.heat and one.party for one in party.results.counted)
+    first, last = ((), taken if has_others else ()) if ranked_by else (taken, ())
+
+    def row(rank: str, who: Who) -> list[int | str | None]:
+        tally = tallies.get(who, Counter())
+        places = (cell for one in reversed(played) for cell in _places(one, who))
+        name = _text(party.own_name(who))
+        return [rank, name, *(tally[n] for n in first), *places, *(tally[n] for n in last)]
+
+    headings = ["rank", "name", *map(ordinal, first)]
+    for number, progress in reversed([*enumerate(played, 1)]):
+        heats = [f"heat {n + 1}" for n in range(progress.tournament.heats_each)]
+        earlier = f"tournament {number}: " if number < len(played) else ""
+        headings += (earlier + stage for stage in (*heats, "play-offs", "final"))
+    writer.writerow((*headings, *(f"all rounds: {ordinal(n)}" for n in last)))
+    writer.writerows(row(ordinal(one.rank), one.who) for one in party.standings)
     if ranked_by:
         drawn = {person for heat in ranked_by.tournament.heats for person in heat.counts_for}
-        for person in sorted(drawn - set(ranked_by.tournament.entrants)):
-            writer.writerow(("left", _text(party.own_name(person)), *_places(latest, person)))
+        others = (drawn | tallies.keys() & party.people.keys()) - {*ranked_by.tournament.entrants}
+        writer.writerows(row("left", person) for person in party.people if person in others)
 
 
-def _places(progress: Progress | None, who: Who) -> list[int | str | None]:
+def _places(progress: Progress, who: Who) -> list[int | str | None]:
     """A person's cells for each heat, for the play-offs and for the final."""
-    if not progress:
-        return []
     count, person = progress.tournament.heats_each, who if isinstance(who, int) else 0
     later = (progress.places_of(person, "play-off"), progress.places_of(person, "final"))
     heats = [*progress.places_of(person, "heat"), *[None] * count][:count]

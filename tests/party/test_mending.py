@@ -9,7 +9,7 @@ from tenzi_pi.storage.history import History
 from tenzi_pi.table.commands import MAX_UNDO, Choose, EndMatch, StartMatch, StopRound, Undo
 from tenzi_pi.web.host.results import describe_ranking
 from tenzi_pi.web.host.warnings import last_step, warning
-from tests.driving import begin, box_of, history, play, scoreboard
+from tests.driving import begin, box_of, download, history, play, scoreboard
 from tests.storage.helpers import box
 
 NAMES = ["Ann", "Bob", "Cy", "Di"]
@@ -154,3 +154,22 @@ def test_a_past_party_is_ranked_by_its_rounds_if_its_tournament_had_none(table, 
     table.host.new_party()
     ranking = describe_ranking(History(tmp_path).past_party(1))
     assert [(row["name"], row["wins"]) for row in ranking] == [("Bob", 1), ("Ann", 0)]
+
+
+def test_the_download_keeps_a_match_and_an_earlier_tournament(table):
+    play(table, 2, 1)
+    table.host.remove("Bob")
+    table.host.remove("Di")
+    table.host.tournament(2, 1)
+    for _ in range(2):
+        play(table, "Cy", "Ann")
+    table.host.tournament(2, 1)
+    play(table, "Ann", "Cy")
+    headings, *rows = download(table)
+    found = {row[1]: dict(zip(headings, row, strict=True)) for row in rows}
+    asked = ("rank", "heat 1", "tournament 1: final", "all rounds: 1st")
+    assert {name: [row[one] for one in asked] for name, row in found.items()} == {
+        "Ann": ["1st", "1", "2", "1"],
+        "Cy": ["2nd", "2", "1", "2"],
+        "Bob": ["left", "", "", "1"],
+    }
