@@ -187,11 +187,12 @@ def with_newcomer(party: Party, person: Person) -> Party:
 
 
 def free_name(party: Party, typed: str, owner: int | None = None) -> str:
-    """A name as it is kept. It is refused if a seat has it, or anybody but its `owner`."""
+    """A name as it is kept. It is refused if anybody but its `owner` goes by it, or a seat."""
     if not (name := tidy_name(typed)):
         raise Refusal("refusal.bad_name", most=MAX_NAME)
-    seats = {name_key(one) for one in party.wired.values()}
-    if party.find(name) not in (None, owner) or name_key(name) in seats:
+    hidden = (party.name(n) for n, one in party.people.items() if not one.present)
+    kept = {name_key(one) for one in (*party.wired.values(), *hidden)}
+    if party.find(name) not in (None, owner) or name_key(name) in kept:
         raise Refusal("refusal.name_taken", name=name)
     return name
 

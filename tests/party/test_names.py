@@ -38,3 +38,11 @@ def test_accents_tell_names_apart_and_invisible_marks_are_not_kept():
     table.host.add("Zoe", "Zoë", "\u202eAn\u200bn", "👩\u200d🚀")
     table.host.tournament(4, 1)
     assert set(table.host.called.values()) == {"Zoe", "Zoë", "Ann", "👩\u200d🚀"}
+
+
+def test_nobody_takes_the_neutral_name_of_somebody_who_was_removed():
+    host = headless().host
+    host.add("Ann")
+    host.remove("Ann")
+    with pytest.raises(ValueError, match="is taken"):
+        host.add("someone 1")
