@@ -45,7 +45,7 @@ class PhoneScreen(NamedTuple):
     called: bool  # in that round
     notice: str  # of a press that did not count from its own time
     why_no_rename: str  # empty if the phone may change its name
-    photo: int | None  # the round whose photo finish it may show
+    photo: tuple[int, int] | None  # the round whose photo finish it may show, and its names' hash
     frames: list[TimedView]
 
 
@@ -214,12 +214,14 @@ class Phones:
             frames,
         )
 
-    def _photo(self, seat: int) -> int | None:
+    def _photo(self, seat: int) -> tuple[int, int] | None:
         """The latest round, if it is this party's and the seat has no call to a heat to answer."""
         party = self._table.state.party
         rounds, is_awaited = party.results.rounds, seat in party.called.keys() - party.joined
         is_ours = rounds and rounds[-1].party == party.number
-        return self._saved_as() if is_ours and not is_awaited else None
+        if not is_ours or is_awaited or (number := self._saved_as()) is None:
+            return None
+        return number, hash(party.names(one.who for one in rounds[-1].placings))
 
 
 def _why_unseated(party: Party, line: _Connection) -> Message:

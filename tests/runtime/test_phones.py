@@ -11,7 +11,7 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.game.rules import LEVELS, Rules
 from tenzi_pi.game.twist import modes
 from tenzi_pi.inputs.browser import BrowserSeat
-from tenzi_pi.party.commands import Add, FreeName, Remove, SeatPerson, SetLevel
+from tenzi_pi.party.commands import Add, FreeName, Remove, Rename, SeatPerson, SetLevel
 from tenzi_pi.party.contests import NewParty, StartTournament
 from tenzi_pi.party.forgetting import Forget
 from tenzi_pi.party.seating import ConnectPhone
@@ -359,13 +359,15 @@ def test_a_photo_finish_is_offered_between_rounds_of_this_party_to_whoever_is_no
     ann, bo = Guest(hall, "Ann"), Guest(hall, "Bo")
     assert offered(ann) is None
     play(hall, ann, bo)
-    assert offered(ann) == 7
+    number, names = offered(ann)
+    hall.box.command(Rename(2, "Bob"))
+    assert (number, offered(ann)[1] != names) == (7, True)
     assert {screen.photo for screen in ann.shown if screen.in_round} == {None}
 
     hall.box.command(StartTournament(2, 1))
     settle(hall, 2 * SECOND)
     bo.press("roll")
-    assert (offered(ann), offered(bo)) == (None, 7)
+    assert (offered(ann), offered(bo)[0]) == (None, 7)
     hall.box.command(NewParty())
     assert offered(Guest(hall, "Cy")) is None
 

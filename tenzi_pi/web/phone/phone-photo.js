@@ -6,9 +6,10 @@ let path = null; // of the round that is offered
 let opened = 0; // so that an answer which has been overtaken is dropped
 let style;
 
-/** Offers a round's photo finish, or with null none. One that is open for another round closes. */
-export function offerPhoto(round, code) {
-  const offered = round ? `rounds/${round}?code=${code}` : null;
+/** Offers a round's photo finish, or with null none. One that is open closes if its round or a name in it changes. */
+export function offerPhoto(photo, code) {
+  const [round, names] = photo ?? [];
+  const offered = round ? `rounds/${round}?code=${code}#${names}` : null;
   if (offered === path) return;
   path = offered;
   $("#to-photo").hidden = !path;
