@@ -56,7 +56,7 @@ class Admission:
 
     def __init__(self, access: PartyAccess, phones: Phones) -> None:
         self._access, self._phones, self._state = access, phones, access.box.state
-        self._last_seen: dict[int, tuple[int, str]] = {}  # each person's ticket, and its address
+        self._last_seen: dict[int, str] = {}  # the address that each ticket last came from
 
     async def answer(
         self,
@@ -79,7 +79,7 @@ class Admission:
             command = self._command(latest, hello, ticket, address)
             given = self._phones.connect(phone, command, show, monotonic_ns())
             person = self._state.party.phones[phone.seat]
-            self._last_seen[person] = given, address
+            self._last_seen[given] = address
             if not ticket:
                 access.claims.settle(person)
             return {"token": access.codes.token(party.number, given)}
@@ -115,7 +115,7 @@ class Admission:
             if not is_asked_for and (seat := _wired_seat(party, person)):
                 raise Refusal("phone.at_wired_seat", seat=seat)
             known = party.people[person]
-            is_same = bool(address) and self._last_seen.get(person) == (known.ticket, address)
+            is_same = bool(address) and self._last_seen.get(known.ticket) == address
             command = ConnectPhone(ticket, known.name, is_same)
         command.applied(party)
         return command
