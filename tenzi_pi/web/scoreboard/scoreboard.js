@@ -131,7 +131,7 @@ function showSide() {
   draw($("#older"), hidesEarlier() ? "Before this party" : "Older rounds");
   $("#older").hidden = !list.more && !hidesEarlier();
   $("#to-live").hidden = !chosen();
-  $("#to-table").hidden = !live.playable;
+  $("#to-table").hidden = !live.playable || !/^(127\.|localhost$|\[::1\]$)/.test(location.hostname);
 }
 
 function show() {
