@@ -48,8 +48,9 @@ def last_step(state: TableState) -> str:
     if "person" in values:
         who = values["person"] or step.before.who(values["seat"])
         values["name"] = step.before.own_name(who)
-    if names := values.get("names"):
-        values["names"] = names if len(names) < 3 else say("host.people", count=len(names))
+    if "names" in values:
+        names = [step.after.name(n) for n in step.after.present if n not in step.before.present]
+        values["names"] = names if 0 < len(names) < 3 else say("host.people", count=len(names))
     return say(f"step.{type(step.command).__name__}", **values)
 
 
