@@ -25,16 +25,20 @@ function seatRow(seat) {
   return [rowButton(() => chooseFor(seat), badge, who)];
 }
 
-function showScore() {
-  const { match, tournament, champions, heat } = state;
-  const ranking = match && !tournament ? match.ranking : (match?.ranking.length ? match : state).ranking;
-  const isDecided = match ? match.is_over : !heat;
-  $("#score").hidden = !(match || tournament || ranking.length);
-  draw($("#score-title"), match?.title ?? (tournament ? "Tournament" : "Standings"));
-  const crowned = isDecided ? champions : [];
-  draw($("#champions"), crowned, () => (crowned.length ? ["🏆 Champion: ", ...names(crowned)] : []));
-  drawRows($("#ranking"), ranking, rankingRow);
-  $("#end-match").hidden = !match;
+function showScore(card, score) {
+  card.hidden = !score;
+  if (!score) return;
+  const { title, champions, ranking } = score;
+  draw($("h2", card), title);
+  draw($("p", card), champions, () => (champions.length ? ["🏆 Champion: ", ...names(champions)] : []));
+  drawRows($("ol", card), ranking, rankingRow);
+}
+
+function showScores() {
+  const { match, tournament, ranks_tournament, champions, ranking } = state;
+  const isWanted = tournament || (ranking.length && !match?.ranking.length);
+  showScore($("#match"), match);
+  showScore($("#standings"), isWanted && { title: ranks_tournament ? "Tournament" : "Standings", champions, ranking });
   $("#end-tournament").hidden = !tournament;
 }
 
@@ -48,7 +52,7 @@ export function showNow() {
   draw($("#next"), now.next, () => (now.next.length ? ["Next: ", ...names(now.next)] : []));
   $("#put-off").hidden = !isCalling || !now.next.length;
   $("#stop").hidden = !now.in_round;
-  showScore();
+  showScores();
   $("#fill").hidden = !state.can_fill_seats;
   drawRows($("#seats"), seats.map((one) => ({ ...one, who: personWith(one.person)?.name })), seatRow, () => "");
   $("#start").hidden = Boolean(heat);

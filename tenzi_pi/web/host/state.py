@@ -73,9 +73,11 @@ def _now(state: TableState, snapshot: Snapshot) -> Json:
         headline, detail = say("host.counting_down"), ""
     elif snapshot.menu:
         detail = say("host.in_menu", name=state.name(snapshot.menu))
-    elif snapshot.phase in ("lobby", "result") and party.joined and not party.heat:
-        joined = say("host.joined", names=[state.name(seat) for seat in sorted(party.joined)])
-        detail = f"{detail}\n{joined}" if snapshot.headline == say("lobby.not_ready") else joined
+    elif snapshot.phase in ("lobby", "result") and not party.heat:
+        seats = {"host.joined": party.joined, "host.to_join": party.seated.keys() - party.joined}
+        lines = [say(id_, names=[*map(state.name, sorted(s))]) for id_, s in seats.items() if s]
+        is_needed = not lines or snapshot.headline == say("lobby.not_ready")
+        detail = "\n".join([detail, *lines] if is_needed else lines)
     score = snapshot.party
     return {
         "headline": headline,
@@ -92,16 +94,16 @@ def _match(state: TableState) -> Json | None:
         return None
     score = match_score(state, party.own_name)
     played, rows = (score.played, score.rows) if score else (0, ())
-    title = "host.match_over" if played >= length else "host.match"
+    title = "host.match_over" if played >= length else "host.match" if played else "host.match_next"
     return {
         "title": say(title, round=played + 1, length=length),
-        "is_over": played >= length,
+        "champions": [*map(party.own_name, party.match.leaders)] if played >= length else [],
         "ranking": [{"rank": ordinal(r.rank), "name": r.name, "wins": r.wins} for r in rows],
     }
 
 
 def _party(state: TableState, rounds: int) -> Json:
-    party = state.party
+    party, ranked_by = state.party, state.party.ranking_tournament
     at = {n: seat for seat, n in party.seated.items()}
 
     def where(person: int) -> str:
@@ -137,8 +139,9 @@ def _party(state: TableState, rounds: int) -> Json:
         "seats": seats,
         "can_fill_seats": bool(seats_to_fill(party)),
         "tournament": bool(party.tournament),
+        "ranks_tournament": bool(ranked_by),
         "heat": party.heat and {"heat": party.heat.number, "people": party.heat.people},
-        "champions": [party.own_name(who) for who in party.champions[1]],
+        "champions": [*map(party.own_name, ranked_by.champions)] if ranked_by else [],
         "ranking": describe_ranking(party),
         "rounds": describe_rounds(party, rounds),
         "has_more_rounds": len(party.results.rounds) > rounds,
