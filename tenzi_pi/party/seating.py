@@ -145,9 +145,10 @@ class EndRound(Command, frozen=True):
         party = replace(party, results=results, last_round=self.result.number)
         if party.has_begun:
             return party
-        # A box with no party holds on only to its last finished match, and any since.
+        # A box with no party holds on only to its last finished match, and any since. The mark
+        # that a strike leaves of an older round has no places, and stays so that it can be undone.
         first = party.match_id if self.result.match and party.match.over else party.kept_from
-        kept = (one for one in results.rounds if one.match and one.number >= first)
+        kept = (r for r in results.rounds if (r.match and r.number >= first) or not r.placings)
         return replace(party, results=Results(tuple(kept)), kept_from=first)
 
 

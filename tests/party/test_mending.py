@@ -173,3 +173,12 @@ def test_the_download_keeps_a_match_and_an_earlier_tournament(table):
         "Cy": ["2nd", "2", "1", "2"],
         "Bob": ["left", "", "", "1"],
     }
+
+
+def test_a_strike_is_undone_after_more_play_on_a_box_with_no_party(tmp_path):
+    table = box(tmp_path, {"seat": [{}, {}]})
+    play(table, 1, 2)
+    table.host.strike(1)
+    play(table, 2, 1)
+    table.host.undo()
+    assert winners(table) == ["Red", "Blue"]
