@@ -182,3 +182,15 @@ def test_a_strike_is_undone_after_more_play_on_a_box_with_no_party(tmp_path):
     play(table, 2, 1)
     table.host.undo()
     assert winners(table) == ["Red", "Blue"]
+
+
+def test_a_bot_takes_a_seat_at_which_nobody_is_named(tmp_path):
+    table = box(tmp_path, {"seat": [{}, {}, {}]})
+    table.host.add("Ann", "Bob")
+    does(table, FillSeats())
+    does(table, Choose("bots", "1"))
+    table.seat(1).roll()
+    table.seat(1).tenzi()
+    table.wait(10)
+    (go,) = (event for event in table.events if event["event"] == "go")
+    assert {one["seat"]: one["bot"] for one in go["players"]} == {1: False, 3: True}
