@@ -115,14 +115,16 @@ def record_phones(browser: Browser) -> None:
         guest.fill("#name", "Player 1")
         guest.click("#join button")
         host.goto(url + invitation.host_code)
+        host.click("#tabs [href='#people']")
         host.fill("#names", "Player 2\nPlayer 3")
         host.click("#add button")
-        host.click("#notes")
+        host.click("#sheet .gold")
+        host.click("#tabs [href='#now']")
+        host.click("#fill")
         guest.click("#tenzi")
         guest.locator("body:not(.go) #seat[data-shows=landed]").wait_for()
         guest.wait_for_timeout(300)  # for the green of Go to fade
-        address = host.locator("#guests")  # not the address of whoever records this
-        address.evaluate("(one) => (one.textContent = 'http://10.42.0.1:8710/BCDFG')")
+        host.locator("#stop").wait_for()
         sheet = Image.new("RGBA", (740, 640))
         for left, page in ((380, host), (0, guest)):
             sheet.paste(Image.open(io.BytesIO(page.screenshot())), (left, 0))
