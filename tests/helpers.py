@@ -1,9 +1,15 @@
+import os
+
+import pytest
+
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.bitmap import from_image
 from tenzi_pi.ui.screens.render import render
 
 THREES, FIVES, SIXES = [3] * 10, [5] * 10, [6] * 10
 ONE_SHORT = [3] * 9 + [1]
+
+only_in_ci = pytest.mark.skipif(not os.environ.get("CI"), reason="slow: needs CI=true")
 
 
 def headless():

@@ -20,7 +20,7 @@ from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.virtual.simulation import replay_round
 from tests.driving import box_of
-from tests.helpers import headless, replayed, shows_its_view
+from tests.helpers import headless, only_in_ci, replayed, shows_its_view
 
 seeds = st.integers(0, 2**32)
 RULES = st.fixed_dictionaries(
@@ -163,7 +163,7 @@ def every_mix(seats):
     return [mix for mix in mixes if not why_unplayable(Rules(modes=mix), range(1, seats + 1))]
 
 
-@pytest.mark.parametrize("seats", [1, 4, 8])
+@pytest.mark.parametrize("seats", [1, 4, pytest.param(8, marks=only_in_ci)])
 def test_every_playable_mix_survives_random_presses(seats):
     table, finishes, steps = headless(), 0, count()
 

@@ -8,7 +8,7 @@ from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.simulation import simulate_rounds
-from tests.helpers import ONE_SHORT, THREES
+from tests.helpers import ONE_SHORT, THREES, only_in_ci
 
 MIXED = [2, 4, 4, 1, 4, 6, 6, 1, 2, 5]
 
@@ -194,7 +194,11 @@ def test_the_generator_never_changes():
 
 @pytest.mark.parametrize(
     ("mode", "mean", "deviation"),
-    [("classic", 15.294, 6.75), ("target", 16.565, 6.83), ("mega", 19.385, 6.90)],
+    [
+        ("classic", 15.294, 6.75),
+        pytest.param("target", 16.565, 6.83, marks=only_in_ci),
+        pytest.param("mega", 19.385, 6.90, marks=only_in_ci),
+    ],
 )
 def test_roll_counts_agree_with_the_exact_odds(mode, mean, deviation):
     rounds = simulate_rounds(Rules(modes=(mode,), settle_ms=50), ["quick"] * 8, 250, seed=1)

@@ -7,6 +7,7 @@ import sys
 
 import pytest
 
+from tests.helpers import only_in_ci
 from tests.test_docs import ROOT
 from tests.test_docs import test_links_lead_somewhere as check_links
 
@@ -57,7 +58,7 @@ def test_the_guide_has_the_models_sizes_and_its_links_work(openscad):
     check_links(guide)
 
 
-@pytest.mark.skipif(not os.environ.get("CI"), reason="slow: run `python -m hardware.case.check`")
+@only_in_ci
 @pytest.mark.parametrize("sizes", [[], ["-Dseats=8", "-Dled=0", "-Dpanel_pins=7"]])
 def test_the_whole_case_fits(openscad, sizes):
     command = [sys.executable, "-m", "hardware.case.check", *sizes]

@@ -19,7 +19,7 @@ from tenzi_pi.units import SECOND
 from tenzi_pi.virtual.pins import mock_factory
 from tenzi_pi.virtual.wires import emulate
 from tests.driving import box_of, scoreboard
-from tests.helpers import FIVES, THREES, headless, shows_its_view
+from tests.helpers import FIVES, THREES, headless, only_in_ci, shows_its_view
 
 
 def test_presses_are_judged_while_the_wire_hangs():
@@ -40,6 +40,7 @@ def test_presses_are_judged_while_the_wire_hangs():
         release.set()
 
 
+@only_in_ci
 def test_a_soak_of_24_hours_with_random_presses_and_faults(tmp_path, caplog):
     chance = random.Random(24)
     config = {"seat": [{}] * 3, "rules": {"settle_ms": 100, "sides": 3}}
