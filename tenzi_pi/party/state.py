@@ -36,11 +36,11 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
         """Whether there is a party to speak of. A box that knows nobody keeps no standings."""
         return self.number > 1 or bool(self.people)
 
-    @property
+    @cached_property
     def present(self) -> list[int]:
         return [number for number, person in self.people.items() if person.present]
 
-    @property
+    @cached_property
     def named(self) -> dict[int, Person]:
         """Everybody who has not been forgotten."""
         return {number: person for number, person in self.people.items() if person.name}
