@@ -55,14 +55,13 @@ class PartyRounds(NamedTuple):
 
 
 class History:
-    """The history in a state folder. Each call opens it afresh, so any thread or process may.
+    """The history in a state folder. Each call opens it afresh, so any thread or process may."""
 
-    One that is read `for_room` gives a neutral name to anybody who has been removed.
-    """
+    _NAMES = "SELECT id, name FROM people"
 
-    def __init__(self, state_dir: Path, max_bytes: int = MAX_BYTES, for_room: bool = False) -> None:
+    def __init__(self, state_dir: Path, max_bytes: int = MAX_BYTES) -> None:
         self.path = state_dir / FILE_NAME
-        self._max_bytes, self._for_room = max_bytes, for_room
+        self._max_bytes = max_bytes
         self._ready = False
         # Rounds by the party's numbers for them: the latest, and any whose number was taken.
         self._stored_as: dict[int, int] = {}
@@ -188,9 +187,7 @@ class History:
         return numbers
 
     def _names(self, db: sqlite3.Connection) -> dict[int, str]:
-        removed = "CASE WHEN json_valid(details) THEN json_extract(details, '$.present') IS 0 END"
-        query = f"SELECT id, name FROM people WHERE NOT ? OR ({removed}) IS NOT 1"
-        return {person: str(name) for person, name in db.execute(query, [self._for_room])}
+        return {person: str(name) for person, name in db.execute(self._NAMES)}
 
     def _make_room(self, db: sqlite3.Connection, newest: int) -> None:
         """Keep the file within its limit. Old presses go before any result does."""

@@ -11,8 +11,12 @@ from tenzi_pi.table.events import Event, Forgotten, PartyChanged
 class RoomHistory(History):
     """A history for reading, which takes the names of this party's people from the table."""
 
+    # Anybody who has been removed is left out, and so gets a neutral name.
+    _NAMES = """SELECT id, name FROM people WHERE
+        (CASE WHEN json_valid(details) THEN json_extract(details, '$.present') IS 0 END) IS NOT 1"""
+
     def __init__(self, recorder: Recorder, party: Party) -> None:
-        super().__init__(recorder.history.path.parent, for_room=True)
+        super().__init__(recorder.history.path.parent)
         self.recorder = recorder
         self.renames = 0  # each time that this grows, what was read before must not be shown
         self._shown = _names_in(party)
