@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from tenzi_pi.config.choices import load_settings
 from tenzi_pi.config.schema import Config
+from tenzi_pi.errors import InputError
 from tenzi_pi.inputs import Input
 from tenzi_pi.inputs.gpio import Buttons
-from tenzi_pi.message import message
 from tenzi_pi.outputs import Output
 from tenzi_pi.outputs.lights import Lights
 from tenzi_pi.outputs.panels.frames import Panels
@@ -19,9 +19,9 @@ from tenzi_pi.outputs.panels.wire import Wire
 from tenzi_pi.party.commands import Command
 from tenzi_pi.party.forgetting import Forget
 from tenzi_pi.party.mending import Strike
-from tenzi_pi.runtime.daemon import Daemon, Refused
+from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.storage.recorder import Recorder
-from tenzi_pi.ui.words import short
+from tenzi_pi.ui.words import say, short
 
 if TYPE_CHECKING:
     from tenzi_pi.inputs.usb import Key, Ports, Slot
@@ -61,16 +61,16 @@ class Box(ExitStack):
             self.state.resume(self.recorder.party())
 
     def check_with_history(self, command: Command) -> None:
-        """Raise Refused for a command that only history can tell is wrong. Any thread may ask."""
+        """Raise InputError if only history can tell that a command is wrong. Any thread may ask."""
         party, history = self.state.party, self.recorder.history if self.recorder else None
         if isinstance(command, Forget) and not party.find(command.name):
             if not (history and history.holds(command)):
-                raise Refused(message("refusal.unknown_name", name=short(command.name, 40)))
+                raise InputError(say("refusal.unknown_name", name=short(command.name, 40)))
         elif isinstance(command, Strike) and history and 1 <= command.round <= party.last_round:
             held = command.round in party.results.by_number
             for past in [] if held else history.rounds(1, command.round):
                 if past.number == command.round and past.struck:
-                    raise Refused(message("refusal.struck_already", round=command.round))
+                    raise InputError(say("refusal.struck_already", round=command.round))
 
     def fit_usb(
         self,

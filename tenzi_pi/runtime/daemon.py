@@ -10,7 +10,7 @@ from tenzi_pi.config.schema import Config
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.press import QUIET
 from tenzi_pi.inputs import Input
-from tenzi_pi.message import Message, Refusal
+from tenzi_pi.message import Refusal
 from tenzi_pi.outputs import Output
 from tenzi_pi.party.commands import Command
 from tenzi_pi.table.events import Event, PartyChanged, RoundOver
@@ -21,14 +21,6 @@ from tenzi_pi.ui.presenter import Presenter
 from tenzi_pi.ui.view import Look
 from tenzi_pi.ui.words import worded
 from tenzi_pi.units import NEVER
-
-
-class Refused(InputError):
-    """A refusal of a command, in words."""
-
-    def __init__(self, why: Message) -> None:
-        super().__init__(worded(why))
-        self.id = why.id
 
 
 class Daemon:
@@ -98,11 +90,11 @@ class Daemon:
         return min(wake, read_again_at)
 
     def command(self, command: Command, now: int, by_host: bool = False) -> None:
-        """Have the table carry out a command. Raises Refused."""
+        """Have the table carry out a command. A refusal is raised as an InputError, in words."""
         try:
             self.table.command(command, now, by_host)
         except Refusal as refusal:
-            raise Refused(refusal.message) from None
+            raise InputError(worded(refusal.message)) from None
 
     def stop(self, now: int) -> None:
         """End a round that has a winner as it stands, and announce it, before closing."""
