@@ -88,7 +88,7 @@ def print_tournament(party: Party, seed: int) -> None:
     score, tournament = party_score(party), party.tournaments[-1]
     assert score
     for heat in tournament.heats:
-        order = placings_line(party, party.results.heats[heat.number])
+        order = placings_line(party.results.heats[heat.number], party.name)
         console.print(f"{heat_title(tournament, heat)}: {order}", soft_wrap=True)
     table = _table("", "Player", "Heats won")
     for row in score.rows:

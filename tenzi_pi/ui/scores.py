@@ -48,9 +48,9 @@ def heat_title(tournament: Tournament, heat: Heat) -> str:
     return say(f"party.{heat.stage}", number=tournament.heats.index(heat) + 1, count=count)
 
 
-def placings_line(party: Party, result: RoundResult) -> str:
+def placings_line(result: RoundResult, name: Callable[[Who], str], most: int | None = None) -> str:
     placed = sorted((one.place, one.seat, one.who) for one in result.placings if one.place)
-    return ", ".join(f"{ordinal(place)} {party.name(who)}" for place, _, who in placed)
+    return ", ".join(f"{ordinal(place)} {name(who)}" for place, _, who in placed[:most])
 
 
 def party_score(party: Party) -> PartyScore | None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from msgspec.structs import asdict
 
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.message import Refusal
 from tenzi_pi.party.commands import AddList, Command, changed
 from tenzi_pi.party.forgetting import Erasure
@@ -12,7 +11,7 @@ from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.table.commands import StopRound, Undo, choice_of
 from tenzi_pi.table.state import TableState
-from tenzi_pi.ui.scores import match_score
+from tenzi_pi.ui.scores import match_score, placings_line
 from tenzi_pi.ui.words import say
 from tenzi_pi.web.host.results import round_title
 
@@ -74,8 +73,7 @@ def _losses(state: TableState, command: Command, after: Party) -> Iterator[str]:
 
 
 def _struck(party: Party, result: RoundResult) -> str:
-    placed = sorted((one.place, one.seat, one.who) for one in result.placings if one.place)
-    places = ", ".join(f"{ordinal(place)} {party.own_name(who)}" for place, _, who in placed[:4])
+    places = placings_line(result, party.own_name, most=4)
     title = round_title(party, result)
     return say("warning.struck_with" if places else "warning.struck", round=title, places=places)
 
