@@ -55,6 +55,12 @@ class Codes:
             guesses.spend(now)
             raise InputError("That is not this party's code. Scan the code again.")
 
+    def require_either(self, given: str, party: int, address: str, now: int) -> bool:
+        """Require one of a party's two codes, and return whether it is the host's."""
+        is_hosts = len(given) == HOST_LETTERS
+        self.require(given, self.host(party) if is_hosts else self.guest(party), address, now)
+        return is_hosts
+
     def _letters(self, purpose: str, count: int) -> str:
         number = int.from_bytes(hmac.digest(self._key, purpose.encode(), "sha256"))
         return "".join(LETTERS[number // len(LETTERS) ** n % len(LETTERS)] for n in range(count))

@@ -56,11 +56,8 @@ def require_code(request: web.Request, codes: "Codes", party: int) -> bool:
     """Raise HTTPForbidden unless `?code=` is one of a party's. Returns whether it is the host's."""
     if not (given := request.query.get("code", "").strip()):
         raise web.HTTPForbidden(text=say("access.no_code", where=say("access.where")))
-    is_hosts = len(given) == len(host := codes.host(party))
-    right = host if is_hosts else codes.guest(party)
     try:
-        codes.require(given, right, request.remote or "", monotonic_ns())
+        return codes.require_either(given, party, request.remote or "", monotonic_ns())
     except InputError as error:
         text = say("access.bad_code", why=str(error), where=say("access.where"))
         raise web.HTTPForbidden(text=text) from None
-    return is_hosts

@@ -13,7 +13,6 @@ from tenzi_pi.party.seating import ConnectPhone
 from tenzi_pi.party.state import Party
 from tenzi_pi.runtime.phones import Phones, PhoneScreen
 from tenzi_pi.ui.words import worded
-from tenzi_pi.web.access.codes import HOST_LETTERS
 from tenzi_pi.web.access.party import PartyAccess
 from tenzi_pi.web.scoreboard.state import Json
 
@@ -92,13 +91,12 @@ class Admission:
 
     def _check_code(self, request: web.Request, hello: Hello, party: int) -> Json | None:
         """Return the answer to a hello that has no token of this party, unless it has its code."""
-        access, codes = self._access, self._access.codes
+        codes = self._access.codes
         # The last party's phones make no guess, and may wait in case the host undoes the new one.
         if codes.ticket(party - 1, hello.token):
             return refusal(message("phone.new_party"))
-        is_hosts = len(hello.code) == HOST_LETTERS
         try:
-            access.require(request, hello.code, (codes.host if is_hosts else codes.guest)(party))
+            is_hosts = codes.require_either(hello.code, party, request.remote or "", monotonic_ns())
         except InputError as error:
             return refusal(str(error), "code")
         return refusal("", "host") if is_hosts else None
