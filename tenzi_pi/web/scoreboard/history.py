@@ -131,25 +131,26 @@ class HistoryRoutes:
         return msgspec.json.encode(page)
 
     def _replay(self, permit: Permit, number: int) -> bytes:
-        text = self._file(permit, number).decode()
-        for past in self._newest(permit, 1, number)[0]:
-            return msgspec.json.encode(replay(past, parse_round(text), self._colour))
-        raise web.HTTPNotFound(text=f"Round {number} is damaged.")
+        text, past = self._stored(permit, number)
+        if not past:
+            raise web.HTTPNotFound(text=f"Round {number} is damaged.")
+        return msgspec.json.encode(replay(past, parse_round(text), self._colour))
 
     def _export(self, permit: Permit, number: int) -> bytes:
         """A round's file, unless it is still being played: its seed gives the throws to come."""
         for past in self._newest(permit, 1, _NEWEST)[0] if self._in_round() else ():
             if past.number == number and past.cut_short:
                 raise web.HTTPConflict(text="Wait until this round is over.")
-        return self._file(permit, number)
+        return self._stored(permit, number)[0].encode()
 
-    def _file(self, permit: Permit, number: int) -> bytes:
+    def _stored(self, permit: Permit, number: int) -> tuple[str, PastRound | None]:
+        """A round's file, and the round itself unless its row is damaged."""
         rounds, damaged = self._newest(permit, 1, number)
-        is_sound = any(past.number == number for past in rounds)
+        past = next((one for one in rounds if one.number == number), None)
         with suppress(InputError):
-            if self._history and (is_sound or number in damaged):
-                return self._history.round_file(number).encode()
-        if is_sound:
+            if self._history and (past or number in damaged):
+                return self._history.round_file(number), past
+        if past:
             raise web.HTTPNotFound(text=f"History has kept only the result of round {number}.")
         raise web.HTTPNotFound(text=f"History has no round {number}.")
 
