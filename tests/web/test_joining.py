@@ -24,6 +24,7 @@ from tenzi_pi.party.seating import Join
 from tenzi_pi.table.commands import Undo
 from tenzi_pi.web.access.claims import Claims
 from tenzi_pi.web.access.codes import WRONG_CODES
+from tests.web.evenings import host_does
 from tests.web.helpers import PATIENCE_S, eventually, get, state_where, with_session
 from tests.web.party import phone, screen, state_of
 
@@ -42,10 +43,6 @@ def on_loop(box, job):
     done = Future()
     box.loop.call(lambda: done.set_result(job()))
     return done.result(PATIENCE_S)
-
-
-def as_host(box, command):
-    on_loop(box, lambda: box.daemon.command(command, monotonic_ns(), by_host=True))
 
 
 def answer(box, headers=None, **hello):
@@ -80,7 +77,7 @@ def test_any_address_of_one_part_gets_the_page_and_a_last_slash_is_dropped(box):
 
 
 def test_a_code_is_answered_before_any_name_and_every_wrong_one_counts(box):
-    as_host(box, Add(("Ann",)))
+    host_does(box, Add(("Ann",)))
     assert answer(box, code=state_of(box).invitation.host_code.lower())["step"] == "host"
     wrong = [answer(box, code="A" * length) for length in range(WRONG_CODES)]
     assert {(one["step"], one["again"], "names" in one) for one in wrong} == {
@@ -91,7 +88,7 @@ def test_a_code_is_answered_before_any_name_and_every_wrong_one_counts(box):
 
 def test_the_list_has_those_with_no_phone_and_a_closed_party_takes_only_them(box):
     for command in (Add(("Ann", "Bo", "Cy", "Di")), Remove(2), Forget("Cy"), SetClosed(True)):
-        as_host(box, command)
+        host_does(box, command)
     assert "token" in answer(box, person=4)
     listing = answer(box)
     assert (listing["names"], listing["closed"]) == ([[1, "Ann"]], True)
@@ -114,13 +111,13 @@ def test_a_bad_name_gets_its_reason_and_another_try(box):
 def test_a_removed_guest_waits_at_no_cost_to_the_loop_and_gets_back_in(box, mocker, mend):
     async def wait(session):
         async with phone(session, box, name="Eve") as eve:
-            as_host(box, Remove(1))
+            host_does(box, Remove(1))
             said = [await dismissal(eve)]
         async with phone(session, box, **eve.answer) as again:
             jobs = mocker.spy(box.loop, "call")
             said += [again.answer, await ask_again(again, box, **eve.answer)]
             assert jobs.call_count == 0
-            as_host(box, mend)
+            host_does(box, mend)
             assert await ask_again(again, box, **eve.answer) == eve.answer
         return {(one["step"], "taken you out" in one["refused"]) for one in said}
 
@@ -129,8 +126,8 @@ def test_a_removed_guest_waits_at_no_cost_to_the_loop_and_gets_back_in(box, mock
 
 def test_a_token_that_the_party_does_not_know_leads_back_to_the_names(box):
     tokens = [answer(box, name=name)["token"] for name in ("Ann", "Bo")]
-    as_host(box, FreeName(1))
-    as_host(box, Forget("Bo"))
+    host_does(box, FreeName(1))
+    host_does(box, Forget("Bo"))
     for token in (*tokens, "1-OLDER"):
         said = answer(box, token=token)
         assert (said["step"], said["names"]) == ("name", [[1, "Ann"]])
@@ -143,17 +140,17 @@ def test_the_last_partys_phone_makes_no_guess_and_is_back_if_the_new_party_is_un
             assert {(one["step"], "new party" in one["refused"]) for one in said} == {
                 ("code", True)
             }
-            as_host(box, Undo())
+            host_does(box, Undo())
             return await ask_again(socket, box, code="", **ann)
 
     ann = answer(box, name="Ann")
-    as_host(box, NewParty())
+    host_does(box, NewParty())
     assert (with_session(wait), answer(box)["step"]) == (ann, "name")
 
 
 def test_a_phone_takes_its_owner_from_a_wired_seat_only_when_they_ask(box):
     ann = answer(box, name="Ann")
-    as_host(box, SeatPerson(1, 2))
+    host_does(box, SeatPerson(1, 2))
     said = answer(box, **ann)
     assert (said["step"], said["again"], state_of(box).party.seated) == ("resume", False, {2: 1})
     assert answer(box, insists=True, **ann) == ann
@@ -161,7 +158,7 @@ def test_a_phone_takes_its_owner_from_a_wired_seat_only_when_they_ask(box):
 
 def test_a_phone_that_was_away_takes_over_its_call_to_a_heat_unless_that_is_answered(box):
     ann, _ = (answer(box, name=name) for name in ("Ann", "Bo"))
-    as_host(box, StartTournament(2, 1))
+    host_does(box, StartTournament(2, 1))
     assert answer(box, **ann) == ann
     (seat,) = (seat for seat, person in state_of(box).party.called.items() if person == 1)
     on_loop(box, lambda: state_of(box).apply(Join(seat)))
@@ -198,7 +195,7 @@ def test_a_name_in_doubt_waits_for_the_host_and_then_keeps_its_seat_in_mid_round
 
     async def claim(session):
         async with phone(session, box, name="Ann") as old, phone(session, box) as new:
-            as_host(box, SetLevel(1, "sharp"))
+            host_does(box, SetLevel(1, "sharp"))
             plan = plan_round(Rules(), [9], 0, {})
             on_loop(box, lambda: box.daemon.table.skip_to_go(plan, monotonic_ns()))
             async with phone(session, box, name="ann") as doubted:
@@ -210,7 +207,7 @@ def test_a_name_in_doubt_waits_for_the_host_and_then_keeps_its_seat_in_mid_round
             on_loop(box, lambda: claims.refuse(1))
             assert "somebody else" in (await ask_again(new, box, **asking))["refused"]
             await ask_again(new, box, **asking)
-            as_host(box, FreeName(1))
+            host_does(box, FreeName(1))
             assert "token" in await ask_again(new, box, **asking)
             assert ((await dismissal(old))["step"], unanswered()) == ("name", [])
             return await screen(new)
@@ -223,7 +220,7 @@ def test_a_name_that_the_host_has_set_is_not_offered_for_change_or_changed(box):
     async def rename(session):
         async with phone(session, box, name="Rude") as guest:
             assert (await screen(guest))["why_no_rename"] == ""
-            as_host(box, Rename(1, "Ann"))
+            host_does(box, Rename(1, "Ann"))
             told = await screen(guest, lambda shown: shown["name"] == "Ann")
             await guest.send_json({"name": "Rude"})
             tried = await state_where(guest, lambda message: "problem" in message)

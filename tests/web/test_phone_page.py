@@ -13,11 +13,11 @@ from tenzi_pi.party.forgetting import Forget
 from tenzi_pi.table import countdown, lobby
 from tenzi_pi.units import MS
 from tenzi_pi.web.phone import guests
+from tests.web.evenings import host_does
 from tests.web.helpers import eventually
 from tests.web.party import command, guests_url, hosts_url, state_of
 from tests.web.proxy import Proxy
 from tests.web.test_both_browsers import shows
-from tests.web.test_joining import as_host
 from tests.web.test_scoreboard_faults import QUICK_TIMERS
 
 SETTLE_MS, REACTION_MS = 300, 40
@@ -218,7 +218,7 @@ def test_a_guest_gets_from_a_wrong_code_to_a_seat_and_through_every_mishap(box, 
         page.press(selector, "Enter")
 
     monkeypatch.setattr(guests, "HELLO_EVERY", 0)
-    as_host(box, Add(("Bo", "<i>Zoë</i>")))
+    host_does(box, Add(("Bo", "<i>Zoë</i>")))
     page = visit(box.url + "wr ong/", before=EAGER, viewport={"width": 375, "height": 667})
     sees("#problem", "not this party's code")
     enter("#code", f" {state_of(box).invitation.code.lower()} ")
@@ -230,11 +230,11 @@ def test_a_guest_gets_from_a_wrong_code_to_a_seat_and_through_every_mishap(box, 
     sees("#notice", "The host has set your name")
     assert (page.url, page.is_hidden("#rename")) == (guests_url(box), True)
 
-    as_host(box, Remove(2))
+    host_does(box, Remove(2))
     sees("#problem", "taken you out")
-    as_host(box, BringBack(2))
+    host_does(box, BringBack(2))
     sees("#me", "<i>Zoë</i>")
-    as_host(box, SeatPerson(2, 1))
+    host_does(box, SeatPerson(2, 1))
     sees("#problem", "at seat 1")
     page.reload()
     page.click("#resume")
@@ -245,10 +245,10 @@ def test_a_guest_gets_from_a_wrong_code_to_a_seat_and_through_every_mishap(box, 
     other.click("#join button")
     other.click("#claim")
     expect(other.locator("#problem")).to_contain_text("Ask the host")
-    as_host(box, FreeName(2))
+    host_does(box, FreeName(2))
     expect(other.locator("#me")).to_contain_text("Zoë")
     sees("#problem", "no longer knows this phone")
-    as_host(box, Forget("<i>Zoë</i>"))
+    host_does(box, Forget("<i>Zoë</i>"))
     expect(other.locator("#listed")).to_have_text("Bo")
     left = other.evaluate("[localStorage.length, document.querySelector('#name').value]")
     assert (left, "zo" in other.inner_html("body").lower()) == ([0, ""], False)
