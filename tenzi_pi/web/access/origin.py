@@ -58,8 +58,12 @@ def guard(where: ScoreboardConfig) -> Middleware:
 def is_from_this_machine(request: web.Request) -> bool:
     """Whether a request began on this machine. One that a reverse proxy passed on did not."""
     name = _without_port(request.host)
-    is_direct = not {"x-forwarded-for", "forwarded"} & {key.lower() for key in request.headers}
-    return is_loopback(request.remote) and is_loopback(name) and is_direct
+    return is_loopback(request.remote) and is_loopback(name) and not is_passed_on(request)
+
+
+def is_passed_on(request: web.Request) -> bool:
+    """Whether a request came through a reverse proxy."""
+    return "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
 
 
 def is_loopback(host: str | None) -> bool:

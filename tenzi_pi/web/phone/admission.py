@@ -13,6 +13,7 @@ from tenzi_pi.party.seating import ConnectPhone
 from tenzi_pi.party.state import Party
 from tenzi_pi.runtime.phones import Phones, PhoneScreen
 from tenzi_pi.ui.words import worded
+from tenzi_pi.web.access.origin import is_passed_on
 from tenzi_pi.web.access.party import PartyAccess
 from tenzi_pi.web.scoreboard.state import Json
 
@@ -154,5 +155,4 @@ def _free_names(party: Party) -> Json:
 
 def _own_address(request: web.Request) -> str:
     """Return a phone's address, or "" if a reverse proxy has given every phone the same one."""
-    is_passed_on = "X-Forwarded-For" in request.headers or "Forwarded" in request.headers
-    return "" if is_passed_on else request.remote or ""
+    return "" if is_passed_on(request) else request.remote or ""
