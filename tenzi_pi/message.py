@@ -10,12 +10,22 @@ class Message(NamedTuple):
     values: dict[str, Any]
 
 
-# A plain string is shown as it is: a name, a number, or a twist's own words.
-Wording = Message | str
+class Phrase(NamedTuple):
+    """English that a twist or a challenge brings with it. It is translated if it is known."""
+
+    english: str
+    values: dict[str, Any]
+
+
+Wording = Message | Phrase | str  # a plain string is shown as it is
 
 
 def message(id_: str, /, **values: Any) -> Message:
     return Message(id_, values)
+
+
+def phrase(english: str, /, **values: Any) -> Phrase:
+    return Phrase(english, values)
 
 
 class Refusal(Exception):

@@ -11,7 +11,6 @@ from rich.progress import track
 from rich.table import Table
 from rich.text import Text
 
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.twist import title_of, twists_of
 from tenzi_pi.party.results import Label
@@ -22,7 +21,7 @@ from tenzi_pi.table.outcome import verdict
 from tenzi_pi.table.settings import standard_colour
 from tenzi_pi.text import printable
 from tenzi_pi.ui.scores import heat_title, party_score, placings_line
-from tenzi_pi.ui.words import listing, worded
+from tenzi_pi.ui.words import listing, ordinal, worded
 from tenzi_pi.units import NEVER, SECOND, span
 
 ROUNDS_SHOWN_IN_FULL = 5

@@ -17,6 +17,7 @@ from tenzi_pi.game.twist import modes
 from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.text import printable
+from tenzi_pi.ui.languages import languages
 from tenzi_pi.versioned import Versioned, read_versioned, write_versioned
 
 log = logging.getLogger(__name__)
@@ -99,6 +100,8 @@ def _sift(saved: dict[str, Any], config: Config) -> tuple[dict[str, Any], dict[s
 def _with(settings: Settings, key: str, value: Any, config: Config) -> Settings:
     """Apply one choice. Raises ValueError if that bars a game that could be played before."""
     new = settings.updated({key: value})
+    if new.language not in languages():
+        raise ValueError("there is no such language")
     if not set(new.rules.modes) <= set(modes()):
         raise ValueError("there is no such mode")
     deck, most = deck_with(config.challenges), min(WIRED_SEATS, len(config.seats) + settings.bots)

@@ -1,6 +1,7 @@
 """Reads and writes the config, which says how a box is wired and how it plays at first."""
 
 import re
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -26,6 +27,7 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.game.challenge import Challenge
 from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.table.settings import COLOURS, BotCount, Settings, Speed
+from tenzi_pi.ui.languages import languages
 
 MAX_BYTES = 256 * 1024
 RPI_GPIO_DEAD_HEAT_US = 2000
@@ -72,6 +74,7 @@ class _TableConfig(Struct, frozen=True, kw_only=True):
     bot_speed: Speed = "ordinary"
     sound: bool = True
     phones: bool = False
+    language: str = "en"
 
 
 class _ConfigFile(Struct):
@@ -149,12 +152,14 @@ def read_config(document: dict[str, Any], folder: Path | None = None) -> Config:
     require(rules, deck, list(seats), rules.teamed or everyone, *(everyone[:n] for n in everyone))
     if box.pin_factory == "rpi.gpio" and "dead_heat_us" not in reader.keys(file.rules):
         rules = replace(rules, dead_heat_us=RPI_GPIO_DEAD_HEAT_US)
+    language = partial(reader.one_of, words=list(languages()))
+    table = reader.build(_TableConfig, file.table, "table.", language=language)
     return Config(
         box=box,
         spi=spi,
         seats=seats,
         challenges=challenges,
-        settings=Settings(rules=rules, **asdict(reader.build(_TableConfig, file.table, "table."))),
+        settings=Settings(rules=rules, **asdict(table)),
         scoreboard=reader.build(ScoreboardConfig, file.scoreboard, "scoreboard.", host=_host),
         mqtt=None if file.mqtt is None else read_mqtt(file.mqtt, folder or Path()),
     )

@@ -8,11 +8,6 @@ from msgspec.structs import asdict
 from tenzi_pi.game.twist import TWISTS
 
 
-def ordinal(place: int) -> str:
-    last_digit = 0 if 10 < place % 100 < 14 else place % 10
-    return str(place) + {1: "st", 2: "nd", 3: "rd"}.get(last_digit, "th")
-
-
 class SeatResult(Struct, frozen=True, kw_only=True):
     seat: int
     place: int | None = None

@@ -9,6 +9,7 @@ from tenzi_pi.game.buzzer import offered
 from tenzi_pi.game.hand import Hand, Hands, News
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import PLAIN, Rules
+from tenzi_pi.message import Wording, phrase
 from tenzi_pi.units import MS, NEVER
 
 NEWS_TIME = 900 * MS
@@ -114,8 +115,9 @@ class Twist:
     def entitle(self, rules: Rules) -> str:
         return self.title
 
-    def teach(self, rules: Rules) -> tuple[str, ...]:
-        return self.lesson
+    def teach(self, rules: Rules) -> Wording:
+        """Return the lesson, with a line break between its lines."""
+        return phrase("\n".join(self.lesson))
 
     def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> str:
         """Say what was drawn for this round, for the countdown."""

@@ -17,6 +17,7 @@ from tenzi_pi.table.events import Event, PartyChanged, RoundOver
 from tenzi_pi.table.settings import COLOURS, Settings
 from tenzi_pi.table.state import Seat, TableState
 from tenzi_pi.table.table import Table
+from tenzi_pi.ui.languages import languages
 from tenzi_pi.ui.presenter import Presenter
 from tenzi_pi.ui.view import Look
 from tenzi_pi.ui.words import worded
@@ -51,7 +52,8 @@ class Daemon:
             for number, seat in config.seats.items()
         }
         deck = deck_with(config.challenges)
-        self.table = Table(TableState(seats, settings, new_seed, config.box.menu, deck), now)
+        state = TableState(seats, settings, new_seed, config.box.menu, deck, languages())
+        self.table = Table(state, now)
         self.presenter = Presenter(self.table)
         self.inputs, self.outputs = list(inputs), list(outputs)
         self.listeners: list[Callable[[Event], None]] = []

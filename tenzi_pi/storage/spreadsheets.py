@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import TextIO
 
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.party.results import Who
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.tournament import Progress
 from tenzi_pi.storage.rounds import PastRound
+from tenzi_pi.ui.words import ordinal
 from tenzi_pi.units import SECOND
 
 HEADINGS = (

@@ -70,7 +70,7 @@ def carry_out(state: TableState, command: Command) -> None:
     if isinstance(command, StartTournament):
         changed(state.party, command)  # so that a refusal uses up no seed
         if twist := team_twist(state.settings.rules):
-            raise Refusal("refusal.teams", mode=twist.title)
+            raise Refusal("refusal.teams", game=twist.title)
         command = replace(command, seed=state.new_seed())
     elif choose := choice_of(command):
         changed(state.party, command)

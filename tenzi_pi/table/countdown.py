@@ -1,13 +1,16 @@
 """The cards that teach a new mix, then 3, 2, 1."""
 
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from tenzi_pi.game.buzzer import picks_by_tap
 from tenzi_pi.game.dice import draw
 from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.press import Press
-from tenzi_pi.game.rules import PLAIN, Rules
+from tenzi_pi.game.rules import LEVELS, PLAIN, Level, Rules
+from tenzi_pi.game.throws import deal
 from tenzi_pi.game.twist import Twist, twists_of
 from tenzi_pi.game.twists.twisted import Twisted
 from tenzi_pi.party.commands import Command
@@ -33,6 +36,13 @@ def deal_round(state: TableState, seats: Sequence[int]) -> tuple[Rules, int]:
     return replace(rules, modes=plan_round(rules, seats, seed).rules.modes), seed
 
 
+class LevelLesson(NamedTuple):
+    """The lesson of a level, for the players who are new to it."""
+
+    level: Level
+    learners: list[Who]
+
+
 class Countdown(Phase):
     """The phase before Go. A late joiner changes the teams and the co-op pattern, but no draw."""
 
@@ -42,15 +52,11 @@ class Countdown(Phase):
         super().__init__(state)
         self.rules, self._seed = deal_round(state, list(state.line_up(state.party.joined)))
         self._line_up(state.party.joined)
-        # Each lesson is of a twist, or of Sharp for the players who are new to it.
-        self.lessons: list[Twist | list[Who]] = []
+        self.lessons: list[Twist | LevelLesson] = []
         if (game := (self.rules.modes, self.rules.challenge)) != state.taught:
             self.lessons += [twist for twist in twists_of(self.rules) if twist.name != PLAIN]
-        sharp = [self.players[s] for s in sorted(self.people) if self.plan.levels[s] == "sharp"]
-        if untaught := [who for who in sharp if who not in state.taught_sharp]:
-            self.lessons.append(untaught)
         state.taught = game
-        state.taught_sharp.update(sharp)
+        self.lessons += self._level_lessons()
         self.count = COUNT_FROM
         self._deadline = self._show(at)
 
@@ -90,6 +96,19 @@ class Countdown(Phase):
         if party.heat or seat in self.people or party.who(seat) in self.players.values():
             return False
         return not self.state.obstacle(self.rules, {*self.people, seat})
+
+    def _level_lessons(self) -> list[LevelLesson]:
+        """Return the lessons that somebody has yet to have, and note them as given."""
+        plan, taught, hands = self.plan, self.state.taught_levels, deal(self.plan)
+        lessons = []
+        for level in LEVELS[1:]:
+            seats = [seat for seat in sorted(self.people) if plan.levels[seat] == level]
+            if level == "pick":  # in some games there is no number to pick
+                seats = [seat for seat in seats if picks_by_tap(plan, hands[seat])]
+            if new := [self.players[s] for s in seats if (self.players[s], level) not in taught]:
+                lessons.append(LevelLesson(level, new))
+                taught.update((who, level) for who in new)
+        return lessons
 
     def _line_up(self, people: Collection[int]) -> None:
         state = self.state

@@ -119,7 +119,7 @@ def _own(state: TableState, seat: int) -> Group:
 
     notes = {level: message(f"level_note.{level}") for level in LEVELS}
     for mode in set(rules.modes) & set(_claiming(Claim.TAP)):
-        notes["sharp"] = message("level_note.as_pick", mode=TWISTS[mode].title)
+        notes["sharp"] = message("level_note.as_pick", game=TWISTS[mode].title)
     levels, starts, dice = [], [], Mix(rules).dice
     for level in LEVELS:
         effect = commands.SetLevel(person, level) if person else for_seat("levels", level)
@@ -188,8 +188,8 @@ def _modes(rules: Rules) -> Iterator[Setting]:
             yield Setting(f"mode:{mode}", [off, on], int(mode in rules.modes), title=twist.title)
 
 
-def _lesson(mode: str, rules: Rules) -> str:
-    return " ".join(TWISTS[mode].teach(rules))
+def _lesson(mode: str, rules: Rules) -> Wording:
+    return TWISTS[mode].teach(rules)
 
 
 def _claiming(claim: Claim) -> list[str]:

@@ -34,5 +34,6 @@ def verdict(round_: Round) -> Message:
         return message("verdict.everyone")
     if round_.is_dead_heat(1):
         return message("verdict.dead_heat", names=names)
+    margin = round_.margin
     won = message("verdict.wins" if len(names) == 1 else "verdict.win", names=names)
-    return message("verdict.margin", won=won, by=span(round_.margin)) if round_.margin else won
+    return message("verdict.margin", won=won, time=span(margin)) if margin else won

@@ -31,6 +31,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     bot_speed: Speed = "ordinary"
     sound: bool = True
     phones: bool = False
+    language: str = "en"
 
     def flat(self) -> dict[str, Any]:
         """Every setting and rule by its key, as JSON values."""

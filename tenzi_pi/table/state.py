@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.press import Button
-from tenzi_pi.game.rules import Rules
+from tenzi_pi.game.rules import Level, Rules
 from tenzi_pi.game.twist import team_twist
 from tenzi_pi.message import Wording, message
 from tenzi_pi.party.commands import Command, SetHeadStart, SetLevel, apply
@@ -68,12 +68,13 @@ class TableState:
     new_seed: Callable[[], int]
     menu_pin: int | None = None
     deck: Deck = field(default_factory=Deck)
+    languages: Mapping[str, str] = field(default_factory=dict)  # their own names, by code
     can_power_off: bool = True
     bots_make_way: bool = False  # each person after the first then replaces a bot
     scoreboard: str = ""  # its address, if it is served
     invitation: Invitation | None = None
     taught: object = None  # the game whose cards were last shown
-    taught_sharp: set[Who] = field(default_factory=set)
+    taught_levels: set[tuple[Who, Level]] = field(default_factory=set)
     host_steps: list[HostStep] = field(default_factory=list)
     outbox: list[Event] = field(default_factory=list)
     _party: Party = field(default_factory=Party)
@@ -169,7 +170,7 @@ class TableState:
     def obstacle(self, rules: Rules, people: Collection[int]) -> Wording | None:
         """Why these seats cannot play these rules, or None if they can."""
         if self.party.heat and (twist := team_twist(rules)):
-            return message("obstacle.teams", mode=twist.title)
+            return message("obstacle.teams", game=twist.title)
         return self.deck.obstacle(rules, sorted([*people, *self.bots(people, rules)]))
 
     def _bot(self, seat: int) -> Label:

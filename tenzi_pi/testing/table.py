@@ -188,7 +188,7 @@ class VirtualTable:
             if called.keys().isdisjoint(script.record.seats):
                 raise ValueError(f"the round would count as the heat at seats {[*called]}")
             if twist := team_twist(script.record.rules):
-                raise ValueError(say("refusal.teams", mode=twist.title))
+                raise ValueError(say("refusal.teams", game=twist.title))
         self._box.rest()
         self._box.play(script)
         self._collected = len(self.results)

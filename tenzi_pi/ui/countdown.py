@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from tenzi_pi.game.twist import Twist, title_of, twists_of
+from tenzi_pi.game.twist import Twist, twists_of
 from tenzi_pi.table.countdown import Countdown
 from tenzi_pi.ui.display import PhaseDisplay
+from tenzi_pi.ui.lessons import game_name, level_lesson, twist_lesson
 from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
 from tenzi_pi.ui.view import Card, Look, TimedView
-from tenzi_pi.ui.words import say, say_lines
+from tenzi_pi.ui.words import game_title, say
 from tenzi_pi.units import SECOND
 
 
@@ -23,7 +24,7 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
             return Look(Card(title=title, lines=lines, roll=roll), joined)
         line = say("countdown.last_chance" if may_join else "countdown.too_late")
         card = Card(
-            title=self.state.name(seat),
+            title=self.name(seat),
             badge=f"{match.played + 1}/{match.length}" if match.length > 1 else "",
             big=str(phase.count),
             lines=(self._announcement(seat) if joined else line,),
@@ -55,7 +56,7 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
             )
         return Snapshot(
             phase="countdown",
-            title=title_of(phase.rules),
+            title=game_name(phase.rules),
             headline=headline,
             detail=" ".join(lines),
             lanes=waiting_lanes(self.state, phase.players, phase.plan.rules),
@@ -64,9 +65,9 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
     def _lesson(self) -> tuple[str, tuple[str, ...]]:
         lesson, rules = self.phase.lessons[0], self.phase.rules
         if isinstance(lesson, Twist):
-            return lesson.entitle(rules), lesson.teach(rules)
-        title = say("countdown.sharp", names=self.party.names(lesson))
-        return title, say_lines("countdown.sharp_lesson")
+            return game_title(lesson.entitle(rules)), twist_lesson(lesson, rules)
+        level, names = say(f"level.{lesson.level}"), self.party.names(lesson.learners)
+        return say("lesson.for", level=level, names=names), level_lesson(lesson.level)
 
     def _announcement(self, seat: int) -> str:
         """What was drawn for this seat's round."""
@@ -75,5 +76,4 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
         parts = [twist.announce(plan, seat, names) for twist in twists_of(plan.rules)]
         if dice := plan.rules.head_start.get(seat):
             parts.append(say("countdown.head_start", dice=dice))
-        plain = "countdown.sharp_lesson" if plan.levels[seat] == "sharp" else "countdown.ready"
-        return ", ".join(filter(None, parts)) or say_lines(plain)[0]
+        return ", ".join(filter(None, parts)) or say("countdown.ready")

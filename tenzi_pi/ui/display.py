@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.ui.snapshot import Snapshot
 from tenzi_pi.ui.view import Look, TimedView
+from tenzi_pi.ui.words import shown_name
 
 P = TypeVar("P", bound=Phase)
 
@@ -15,6 +16,9 @@ class PhaseDisplay(ABC, Generic[P]):
 
     def __init__(self, phase: P) -> None:
         self.phase, self.state, self.party = phase, phase.state, phase.state.party
+
+    def name(self, seat: int) -> str:
+        return shown_name(self.state.name(seat))
 
     @abstractmethod
     def look(self, seat: int, now: int) -> Look: ...

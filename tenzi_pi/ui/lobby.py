@@ -2,14 +2,15 @@
 
 from msgspec.structs import replace
 
-from tenzi_pi.game.rules import LEVELS
-from tenzi_pi.game.twist import title_of, twists_of
+from tenzi_pi.game.rules import LEVELS, PLAIN, Level
+from tenzi_pi.game.twist import twists_of
 from tenzi_pi.party.tournament import Heat
 from tenzi_pi.table.lobby import Lobby, PoweringOff
 from tenzi_pi.table.menu_entries import free_people
 from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.ui.display import PhaseDisplay
 from tenzi_pi.ui.invitation import joining_card, with_data_hint
+from tenzi_pi.ui.lessons import game_name, level_lesson, twist_lesson
 from tenzi_pi.ui.menu import menu_card
 from tenzi_pi.ui.outcome import LitCard, champion_card, result_card, round_snapshot, standings_card
 from tenzi_pi.ui.scores import heat_title, match_score
@@ -58,7 +59,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         return replace(snapshot, menu=lobby.menu.seat if lobby.menu else None)
 
     def _gathering(self) -> Snapshot:
-        state, party, title = self.state, self.party, title_of(self.state.settings.rules)
+        state, party, title = self.state, self.party, game_name(self.state.settings.rules)
         headline, detail = say("lobby.join"), " ".join(self._summary())
         if heat := party.heat:
             names = party.names(heat.people)
@@ -85,7 +86,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
                 status = "party.next" if is_next else "party.not_yet"
             now = say("party.now", names=party.names(heat.people))
             return Card(title=title, lines=(say(status), now))
-        card = Card(title=title, big=self.state.name(seat))
+        card = Card(title=title, big=self.name(seat))
         if seat not in party.joined:
             return replace(card, lines=(say("party.your_turn"),), roll=say("button.here"))
         if obstacle := self._obstacle():
@@ -94,10 +95,10 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
 
     def _welcome(self, seat: int) -> Card:
         state, party, wired = self.state, self.party, seat in self.party.own_seats
-        name, rules = state.name(seat), state.rules
+        name, rules = self.name(seat), state.rules
         if seat not in party.joined:
             return Card(
-                title=name, big="TENZI", lines=(title_of(rules),), roll=say("button.to_join")
+                title=name, big="TENZI", lines=(game_name(rules),), roll=say("button.to_join")
             )
         playing = len(party.joined) + len(state.bots(party.joined, rules))
         level = say(f"level.{rules.level_of(seat)}")
@@ -113,7 +114,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         if seat not in party.seated and free_people(party, seat):
             news.append(say("lobby.choose_name"))
         news = [*filter(None, news)][:2]
-        lines = (title_of(rules), *news) if news else self._summary()
+        lines = (game_name(rules), *news) if news else self._summary(rules.level_of(seat))
         menu = say("button.menu") if wired else ""
         return replace(card, lines=lines, roll=menu, tenzi=say("button.go"))
 
@@ -151,11 +152,13 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         how = "lobby.hold_to_try" if seat in self.party.own_seats else "lobby.next_try"
         return [say(how, level=say(f"level.{harder[0]}"))]
 
-    def _summary(self) -> tuple[str, ...]:
-        """The game's lesson, or the title of a mix that has several."""
+    def _summary(self, level: Level = "easy") -> tuple[str, ...]:
+        """The game's lesson, or the title of a mix that has several. Classic's goes by level."""
         rules = self.state.deck.certain(self.state.settings.rules)
         first, *more = twists_of(rules)
-        return (title_of(rules),) if more else first.teach(rules)
+        if first.name == PLAIN and level != "easy":
+            return level_lesson(level)
+        return (game_name(rules),) if more else twist_lesson(first, rules)
 
     def _extra_bot(self) -> str:
         state, people = self.state, self.party.joined

@@ -1,6 +1,5 @@
 """The cards that tell each seat how a round, and a match, came out."""
 
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.twist import title_of, twists_of
 from tenzi_pi.party.results import Who
@@ -10,7 +9,7 @@ from tenzi_pi.table.outcome import Outcome, verdict
 from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.snapshot import Dice, Lane, PhaseName, Snapshot
 from tenzi_pi.ui.view import Card
-from tenzi_pi.ui.words import say, say_lines, short, worded
+from tenzi_pi.ui.words import ordinal, say, say_lines, short, worded
 from tenzi_pi.units import MS, NEVER, SECOND, span
 
 CONFETTI_TIME = 4 * SECOND

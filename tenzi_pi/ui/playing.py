@@ -3,7 +3,6 @@
 from msgspec.structs import replace
 
 from tenzi_pi.game.hand import Hands
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.twist import Scene
 from tenzi_pi.table.outcome import winners
 from tenzi_pi.table.playing import Playing
@@ -13,7 +12,7 @@ from tenzi_pi.ui.hand import RoundNews
 from tenzi_pi.ui.outcome import result_card, round_snapshot
 from tenzi_pi.ui.snapshot import Snapshot
 from tenzi_pi.ui.view import Card, Look, TimedView
-from tenzi_pi.ui.words import say, say_lines, short
+from tenzi_pi.ui.words import ordinal, say, say_lines, short
 from tenzi_pi.units import NEVER
 
 
@@ -28,7 +27,7 @@ class PlayingDisplay(PhaseDisplay[Playing]):
         phase, round_ = self.phase, self.phase.round
         if seat not in round_.hands:
             lines = say_lines("round.in_next" if seat in self.party.joined else "round.join_next")
-            return Look(Card(title=self.state.name(seat), lines=lines))
+            return Look(Card(title=self.name(seat), lines=lines))
         if seat in round_.places:
             card, led, until = result_card(phase.outcome, seat, now)
             if now < (skips_from := phase.skips_from(seat)):

@@ -20,6 +20,7 @@ from tenzi_pi.ui.scores import PartyScore, match_score, party_score
 from tenzi_pi.ui.selftest import SelfTestDisplay
 from tenzi_pi.ui.snapshot import Snapshot
 from tenzi_pi.ui.view import Look
+from tenzi_pi.ui.words import speaking
 
 # A part that brings a phase of its own adds its display.
 DISPLAYS: dict[type, Callable[[Any], PhaseDisplay[Any]]] = {
@@ -37,7 +38,7 @@ class Presenter:
     def __init__(self, table: Table) -> None:
         self._table, self.faults = table, ButtonFaults()
         self._display = DISPLAYS[type(table.phase)](table.phase)
-        self._scored: tuple[Party | None, PartyScore | None] = (None, None)
+        self._scored: tuple[Party | None, str, PartyScore | None] = (None, "", None)
 
     @property
     def display(self) -> PhaseDisplay[Any]:
@@ -47,21 +48,24 @@ class Presenter:
         return self._display
 
     def looks(self, seats: Iterable[int], now: int) -> dict[int, Look]:
-        """What each of these seats shows."""
-        look, marked, name = self.display.look, self.faults.marked, self._table.state.name
-        return {seat: marked(look(seat, now), seat, name, now) for seat in seats}
+        """What each of these seats shows, in the box's language."""
+        display, marked = self.display, self.faults.marked
+        with speaking(display.state.settings.language):
+            return {s: marked(display.look(s, now), s, display.name, now) for s in seats}
 
     def snapshot(self, looks: Mapping[int, Look]) -> Snapshot:
-        """The whole table, with the advice that these `looks` give."""
-        own, state = self.display.snapshot(), self._table.state
-        party = state.party
-        if self._scored[0] is not party:
-            self._scored = (party, party_score(party))
+        """The whole table in the box's language, with the advice that these `looks` give."""
+        state = self._table.state
+        party, language = state.party, state.settings.language
+        with speaking(language):
+            own, match = self.display.snapshot(), match_score(state)
+            if self._scored[0] is not party or self._scored[1] != language:
+                self._scored = (party, language, party_score(party))
         advised = [seat for seat in looks if seat in party.joined or seat == own.menu]
         return replace(
             own,
             people=tuple(sorted(party.joined)),
             advice={seat: looks[seat].view.advice for seat in advised},
-            match=match_score(state),
-            party=self._scored[1],
+            match=match,
+            party=self._scored[2],
         )

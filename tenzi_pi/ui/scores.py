@@ -4,12 +4,11 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.party.results import Match, RoundResult, Who
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.tournament import Heat, Tournament
 from tenzi_pi.table.state import TableState
-from tenzi_pi.ui.words import say
+from tenzi_pi.ui.words import ordinal, say
 
 
 class PartyRow(Struct, frozen=True):

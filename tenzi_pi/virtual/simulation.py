@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.mix import plan_round
-from tenzi_pi.game.result import Result, ordinal
+from tenzi_pi.game.result import Result
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import title_of
 from tenzi_pi.party.commands import Add
@@ -14,7 +14,7 @@ from tenzi_pi.party.seating import FitSeats
 from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.table.countdown import deal_round
 from tenzi_pi.table.settings import Settings, Speed
-from tenzi_pi.ui.words import worded
+from tenzi_pi.ui.words import ordinal, worded
 from tenzi_pi.virtual.box import Played, VirtualBox
 
 MAX_ABANDONED = 5  # in a row. A heat that nobody finishes is played again

@@ -16,7 +16,6 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.inputs.browser import BrowserSeat
 from tenzi_pi.message import Message
 from tenzi_pi.party.commands import AddList, FillSeats, FreeName, SetClosed, SetHeadStart, SetLevel
@@ -30,6 +29,7 @@ from tenzi_pi.table.commands import Choose, StartMatch, StopRound
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.state import Invitation
 from tenzi_pi.testing import VirtualTable
+from tenzi_pi.ui.words import ordinal
 from tenzi_pi.web.host.state import HostState
 from tests.driving import box_of, download, history
 from tests.party.model import Contest, Model, places_of

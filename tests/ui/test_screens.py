@@ -10,6 +10,7 @@ from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import TWISTS, modes
 from tenzi_pi.testing import VirtualTable
+from tenzi_pi.ui.lessons import twist_lesson
 from tenzi_pi.ui.screens import header
 from tenzi_pi.ui.screens.bitmap import WIDTH, width
 from tenzi_pi.ui.screens.text import BODY, SMALL, wrap, write
@@ -59,7 +60,7 @@ def test_every_twists_advice_fits(twist):
 
 @pytest.mark.parametrize("mode", modes())
 def test_every_mode_is_taught_in_three_lines_that_fit(mode):
-    lines = TWISTS[mode].teach(Rules(modes=(mode,)))
+    lines = twist_lesson(TWISTS[mode], Rules(modes=(mode,)))
     assert len(lines) == 3
     assert max(width(write(line, BODY)) for line in lines) <= WIDTH
 

@@ -7,9 +7,11 @@ from typing import get_args
 
 import tenzi_pi
 from tenzi_pi.message import message
-from tenzi_pi.ui.words import WORDS, say
+from tenzi_pi.ui.languages import ENGLISH_FILES, english_file
+from tenzi_pi.ui.words import say
 from tenzi_pi.web.host.routes import HostCommand
 
+WORDS = {id_: forms[-1] for name in ENGLISH_FILES for id_, forms in english_file(name).items()}
 SOURCE = "".join(path.read_text("utf-8") for path in Path(tenzi_pi.__file__).parent.rglob("*.py"))
 SECTIONS = "|".join({id_.split(".")[0] for id_ in WORDS})
 SPELLED_OUT = set(re.findall(rf'"((?:{SECTIONS})\.[a-z_.]+)"', SOURCE))
@@ -22,7 +24,7 @@ def test_every_id_in_the_source_has_words():
 
 def test_all_words_are_used():
     """An id is either spelled out, or made from a word that is, such as a level or an entry's."""
-    made = WORDS.keys() - SPELLED_OUT
+    made = {id_ for id_ in WORDS.keys() - SPELLED_OUT if not id_.startswith("name.")}
     words = {id_.split(".")[1] for id_ in made}
     assert {w for w in words if f'"{w}"' not in SOURCE and f"class {w}(" not in SOURCE} == set()
 
@@ -39,7 +41,7 @@ def test_undo_can_name_every_command_of_the_hosts():
 
 
 def test_a_name_that_looks_like_a_placeholder_stays_text():
-    said = say("verdict.margin", won=message("verdict.win", names=["{by}", "{0.x}"]), by="1 ms")
+    said = say("verdict.margin", won=message("verdict.win", names=["{by}", "{0.x}"]), time="1 ms")
     assert said == "{by} and {0.x} win by 1 ms"
 
 

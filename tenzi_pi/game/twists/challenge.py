@@ -2,13 +2,14 @@ from tenzi_pi.game.challenge import Challenge, steps_of
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import Claim, Twist
+from tenzi_pi.message import Wording, phrase
 
 
 class Challenged(Twist):
     """This twist plays `rules.challenge`, which is only a name until the deck has dealt it."""
 
     name, title, is_mode = "challenge", "Challenge", False
-    lesson = ("a new one each round.",)
+    lesson = ("Something else to roll.",)
     advice = "ROLL for your goal"
     claims = (Claim.GOAL,)
 
@@ -37,8 +38,7 @@ class Challenged(Twist):
             return challenge.name
         return "Any challenge" if str(challenge).casefold() == "any" else str(challenge)
 
-    def teach(self, rules: Rules) -> tuple[str, ...]:
-        challenge = rules.challenge
-        if isinstance(challenge, Challenge):
-            return (challenge.lesson,)
-        return (f"{self.entitle(rules)}:", *self.lesson)
+    def teach(self, rules: Rules) -> Wording:
+        if isinstance(rules.challenge, Challenge):
+            return phrase(rules.challenge.lesson)
+        return phrase("{game}:\na new one each round.", game=self.entitle(rules))

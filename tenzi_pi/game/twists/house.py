@@ -2,6 +2,7 @@ from tenzi_pi.game.goal import Groups
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import Claim, Twist
+from tenzi_pi.message import Wording, phrase
 
 
 class House(Twist):
@@ -24,9 +25,8 @@ class House(Twist):
     def set_up(self, plan: Plan) -> None:
         plan.goal = Groups(_sizes(plan.rules))
 
-    def teach(self, rules: Rules) -> tuple[str, ...]:
-        sizes = "+".join(map(str, _sizes(rules)))
-        return tuple(line.format(sizes=sizes) for line in self.lesson)
+    def teach(self, rules: Rules) -> Wording:
+        return phrase("\n".join(self.lesson), sizes="+".join(map(str, _sizes(rules))))
 
 
 def _sizes(rules: Rules) -> tuple[int, ...]:

@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.party.results import Label, RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.storage.parties import PastParty
 from tenzi_pi.ui.scores import heat_title
-from tenzi_pi.ui.words import say
+from tenzi_pi.ui.words import ordinal, say
 from tenzi_pi.web.scoreboard.state import Json
 
 

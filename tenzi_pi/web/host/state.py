@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from tenzi_pi.config.class_list import preview
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.game.rules import LEVELS
 from tenzi_pi.game.twist import title_of
 from tenzi_pi.party.commands import seats_to_fill
@@ -15,7 +14,7 @@ from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.menu import entry_title
 from tenzi_pi.ui.scores import match_score
 from tenzi_pi.ui.snapshot import Snapshot
-from tenzi_pi.ui.words import say, worded
+from tenzi_pi.ui.words import ordinal, say, worded
 from tenzi_pi.web.host.results import describe_ranking, describe_rounds
 from tenzi_pi.web.host.warnings import last_step
 from tenzi_pi.web.scoreboard.state import Json

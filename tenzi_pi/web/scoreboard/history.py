@@ -10,10 +10,9 @@ import msgspec
 from aiohttp import web
 
 from tenzi_pi.errors import BoxError, InputError
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.storage.rounds import RECENT, PastRound, label, standings
-from tenzi_pi.ui.words import say
+from tenzi_pi.ui.words import ordinal, say
 from tenzi_pi.web.access.permits import Permit
 from tenzi_pi.web.scoreboard.names import RoomHistory
 from tenzi_pi.web.scoreboard.replay import replay

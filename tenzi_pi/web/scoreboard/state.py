@@ -5,11 +5,11 @@ from typing import Any
 
 from msgspec.structs import asdict, astuple
 
-from tenzi_pi.game.result import ordinal
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.table import Table
 from tenzi_pi.ui.scores import MatchScore
 from tenzi_pi.ui.snapshot import Dice, Lane, Snapshot
+from tenzi_pi.ui.words import ordinal
 from tenzi_pi.units import MS, SECOND
 
 REST_A_LANE = 3 * MS  # between snapshots, so that a crowd's cost no more than a few seats'
