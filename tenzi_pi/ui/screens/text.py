@@ -55,6 +55,13 @@ def wrap(text: str, font: Font, room: int) -> list[str]:
 
 
 @lru_cache(maxsize=1024)
+def has_glyph(character: str, font: Font) -> bool:
+    """Say whether the bundled font or a sprite draws this very character, with no stand-in."""
+    missing = _pixels(_NO_SUCH_CHARACTER, font)
+    return character in sprites.SYMBOLS or _pixels(character, font) != missing
+
+
+@lru_cache(maxsize=1024)
 def _glyph(character: str, font: Font) -> tuple[int, int]:
     """A character's pixels, and how far it moves the pen."""
     if character == " ":
