@@ -3,18 +3,15 @@
 from collections.abc import Sequence
 
 from tenzi_pi.config.class_list import preview
-from tenzi_pi.game.rules import LEVELS
-from tenzi_pi.game.twist import title_of
 from tenzi_pi.party.commands import seats_to_fill
 from tenzi_pi.party.state import Party
 from tenzi_pi.runtime.daemon import Daemon
-from tenzi_pi.table.menu_entries import Setting, game_groups
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.table.state import TableState
-from tenzi_pi.ui.menu import entry_title
 from tenzi_pi.ui.scores import match_score
 from tenzi_pi.ui.snapshot import Snapshot
 from tenzi_pi.ui.words import ordinal, say, worded
+from tenzi_pi.web.host.game import describe_game
 from tenzi_pi.web.host.results import describe_ranking, describe_rounds
 from tenzi_pi.web.host.warnings import last_step
 from tenzi_pi.web.scoreboard.state import Json
@@ -34,7 +31,7 @@ class HostState:
         party, invitation = state.party, state.invitation
         assert invitation
         if self._game[0] is not state.settings:
-            self._game = (state.settings, _game(state))
+            self._game = (state.settings, describe_game(state))
         if self._party[0] is not party or self._party[1] != rounds:
             self._party = (party, rounds, _party(state, rounds))
         return {
@@ -145,28 +142,3 @@ def _party(state: TableState, rounds: int) -> Json:
         "rounds": describe_rounds(party, rounds),
         "has_more_rounds": len(party.results.rounds) > rounds,
     }
-
-
-def _game(state: TableState) -> Json:
-    def setting(entry: Setting) -> Json:
-        choices = [
-            {"choice": one.id, "label": worded(one.label), "about": worded(one.about or one.note)}
-            for one in entry.choices
-        ]
-        other = {"choice": "", "label": worded(entry.shown), "about": ""}
-        now = other if entry.now is None else choices[entry.now]
-        return {"setting": entry.id, "title": entry_title(entry), "choices": choices, "now": now}
-
-    menu = [
-        {
-            "title": entry_title(group),
-            "settings": [setting(one) for one in group.entries if isinstance(one, Setting)],
-        }
-        for group in game_groups(state)
-        if group.entries
-    ]
-    levels = [
-        {"choice": level, "label": say(f"level.{level}"), "about": say(f"level_about.{level}")}
-        for level in LEVELS
-    ]
-    return {"title": title_of(state.settings.rules), "menu": menu, "levels": levels}
