@@ -210,7 +210,7 @@ def test_a_name_may_hold_joiners_and_what_would_be_too_much_outside_quotes(file,
 
 
 def test_a_joiner_takes_no_room_on_a_panel():
-    assert write("👩‍🚀", SMALL) == write("??", SMALL)
+    assert write("👩‍🚀", SMALL) == write("👩🚀", SMALL)
 
 
 def test_an_edited_export_still_plays_and_says_that_it_differs(tenzi_pi, tenzi_table, file):

@@ -47,10 +47,9 @@ def test_accented_and_long_names_show():
     assert_golden(table, (1, 2), "names_in_play")
 
 
-def test_a_letter_that_the_font_lacks_falls_back_to_its_base_or_a_question_mark():
+def test_a_letter_that_the_font_lacks_falls_back_to_its_base():
     assert write("é", SMALL) != write("e", SMALL)
-    assert write("ệ", SMALL) != write("?", SMALL)
-    assert write("中", SMALL) == write("?", SMALL)
+    assert write("ệ", SMALL) == write("e", SMALL)
 
 
 @pytest.mark.parametrize("twist", TWISTS.values(), ids=TWISTS)

@@ -1,6 +1,7 @@
-"""Proportional text from bitmap fonts that cover Latin, Greek and Cyrillic."""
+"""Draws proportional text. The bundled bitmap fonts cover Latin, Greek and Cyrillic."""
 
 import unicodedata
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -24,13 +25,19 @@ BOLD = Font("7x13B", 13)
 BIG = Font("7x13B", 13, scale=2)
 
 _NO_SUCH_CHARACTER = "\uffff"
+_HEBREW, _PAST_THAI = "\u0590", "\u0e80"  # these scripts are not simply one letter after another
 
 
 @lru_cache(maxsize=256)
 def write(text: str, font: Font) -> int:
+    bundled = [_glyph(character, font) for character in text]
+    glyphs: Iterable[tuple[int, int]] = filter(None, bundled)
+    if None in bundled or any(_HEBREW <= character < _PAST_THAI for character in text):
+        from tenzi_pi.ui.screens.scripts import lay_out
+
+        glyphs = lay_out(text, bundled, font.size, font.scale)
     line = x = 0
-    for character in text:
-        glyph, advance = _glyph(character, font)
+    for glyph, advance in glyphs:
         line |= at(glyph, x, 0)
         x += advance
     return line
@@ -54,7 +61,14 @@ def wrap(text: str, font: Font, room: int) -> list[str]:
     return [line.rstrip() for line in lines]
 
 
-@lru_cache(maxsize=1024)
+def is_drawable(text: str) -> bool:
+    """Say whether this system's fonts can draw a text in its own script, at every size."""
+    from tenzi_pi.ui.screens.scripts import has_marks
+
+    fonts = (SMALL, BODY, BOLD)
+    return not any(has_marks(text, [_glyph(c, font) for c in text], font.size) for font in fonts)
+
+
 def has_glyph(character: str, font: Font) -> bool:
     """Say whether the bundled font or a sprite draws this very character, with no stand-in."""
     missing = _pixels(_NO_SUCH_CHARACTER, font)
@@ -62,8 +76,8 @@ def has_glyph(character: str, font: Font) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _glyph(character: str, font: Font) -> tuple[int, int]:
-    """A character's pixels, and how far it moves the pen."""
+def _glyph(character: str, font: Font) -> tuple[int, int] | None:
+    """Return a character's pixels and how far it moves the pen, or None if the font lacks it."""
     if character == " ":
         return 0, 3 * font.scale
     if is_joiner(character):
@@ -73,10 +87,10 @@ def _glyph(character: str, font: Font) -> tuple[int, int]:
     if character in ".:" and font in (SMALL, BODY):  # these fonts draw a dot as a plus sign
         baseline = 7 if font == BODY else 6
         return at(1, 0, baseline) | at(character == ":", 0, baseline - 3), 2
-    pixels = _pixels(character, font)
-    if pixels == _pixels(_NO_SUCH_CHARACTER, font):
+    if not has_glyph(character, font):
         plain = unicodedata.normalize("NFKD", character)[0]
-        return _glyph(plain if plain != character else "?", font)
+        return _glyph(plain, font) if plain != character else None
+    pixels = _pixels(character, font)
     # Digits keep one width, so that a changing number moves nothing beside it.
     if character.isdigit():
         return pixels, width(_pixels("0", font)) + font.scale
