@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from tenzi_pi.config.schema import Config
-from tenzi_pi.doctor import i2c, pins, power, service, spi, state, tv
+from tenzi_pi.doctor import i2c, names, pins, power, service, spi, state, tv
 from tenzi_pi.doctor.boot import BootFindings
 from tenzi_pi.doctor.checks import Check, Pi
 from tenzi_pi.errors import BoxError
@@ -42,6 +42,7 @@ def examine(config: Config, pi: Pi) -> Iterator[Check]:
         yield from check_usb(config, pi)
     if config.box.tv:
         yield from tv.check_tv(pi)
+    yield from names.check_names(config)
     yield from service.check_permissions(config, pi)
     yield power.check_power(pi)
     yield from state.check_state(pi)

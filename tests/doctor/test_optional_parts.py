@@ -218,3 +218,8 @@ def test_the_standard_build_loads_and_starts_nothing_for_them():
     assert (running[:4], running.count("Thread("), "(panels," in running) == ("1 2 ", 2, True)
     words = ("usb", "tv", "spi", "spidev", "learning")
     assert [name for name in loaded.split() if set(name.split(".")) & set(words)] == []
+
+
+def test_a_name_that_no_font_can_draw_is_a_note(bench):
+    bench.config = read_config({"seat": [{}, {"name": "\U00030000"}, {}, {}]})
+    bench.only("note", "Seat 2's name", "apt install fonts-unifont")
