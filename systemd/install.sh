@@ -35,19 +35,30 @@ die() { echo "install.sh: $2" >&2; exit "$1"; }
 step() { echo "==> $*"; }
 run() { if $dry; then echo "   $(printf ' %q' "$@")"; else "$@"; fi; }
 
-install_packages() {
-    local package wanted=(python3-pip) missing=()
-    # 32-bit ARM compiles gpiod, and its Pillow links the libraries that python3-pil brings.
-    [[ $(dpkg --print-architecture) != armhf ]] || wanted+=(gcc libc6-dev python3-dev python3-pil)
-    [[ $hotspot != add ]] || wanted+=(dnsmasq-base) # it gives the phones their addresses
-    for package in "${wanted[@]}"; do
+# Whichever of these packages the machine lacks.
+fetch() {
+    local package missing=()
+    for package; do
         [[ $(dpkg-query -Wf '${db:Status-Status}' "$package" 2>&1) == installed ]] ||
             missing+=("$package")
     done
     ((${#missing[@]})) || return 0
     step "Installing ${missing[*]}"
-    run apt-get update
-    run apt-get install --yes --no-install-recommends "${missing[@]}"
+    run apt-get "${apt_options[@]}" update &&
+        run apt-get "${apt_options[@]}" install --yes --no-install-recommends "${missing[@]}"
+}
+
+install_packages() {
+    local wanted=(python3-pip) apt_options=()
+    # 32-bit ARM compiles gpiod, and its Pillow links the libraries that python3-pil brings.
+    [[ $(dpkg --print-architecture) != armhf ]] || wanted+=(gcc libc6-dev python3-dev python3-pil)
+    [[ $hotspot != add ]] || wanted+=(dnsmasq-base) # it gives the phones their addresses
+    fetch "${wanted[@]}"
+    # The box plays without these, so with no network it gives up on them soon.
+    apt_options=(-o Acquire::Retries=0 -o Acquire::http::Timeout=10)
+    fetch fonts-unifont libfribidi0 ||
+        echo "The font for names in Chinese, Arabic and other scripts could not be fetched, so \
+the panels show small patterns for their letters. To get it, run this again with a network."
 }
 
 fingerprint() (

@@ -62,6 +62,25 @@ def test_a_dry_run_needs_no_library_but_the_one_that_it_fetches():
     assert {"click", "rich", "PIL", "luma", "gpiozero", "aiohttp"}.isdisjoint(loaded)
 
 
+@pytest.mark.parametrize(
+    ("absent", "apt", "status", "warned"),
+    [
+        ("fonts-unifont", 0, 0, False),
+        ("fonts-unifont", 100, 0, True),
+        ("libfribidi0", 100, 0, True),
+        ("python3-pip", 100, 100, False),
+    ],
+)
+def test_only_the_font_may_fail_to_be_fetched(tmp_path, absent, apt, status, warned):
+    script = f"""
+        dpkg-query() {{ [[ $3 == {absent} ]] || echo installed; }}
+        apt-get() {{ echo "apt $*"; [[ $* == *update ]] || return {apt}; }}
+        install_packages"""
+    done = with_its_functions(script, tmp_path)
+    assert f"install --yes --no-install-recommends {absent}\n" in done.stdout
+    assert (done.returncode, "could not be fetched" in done.stdout) == (status, warned)
+
+
 @pytest.mark.parametrize(("source", "status"), [("overlayroot", 1), ("/dev/mmcblk0p2", 0)])
 def test_an_overlay_root_is_refused(tmp_path, source, status):
     done = with_its_functions(f"findmnt() {{ echo {source}; }}; refuse_an_overlay_root", tmp_path)
