@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from tenzi_pi.game.goal import Slots
 from tenzi_pi.game.hand import FALSE_CALL, FUMBLE, Hand, Hands, News
 from tenzi_pi.game.plan import Plan
-from tenzi_pi.game.throws import chooses_number, keep, keeps_own, topple
+from tenzi_pi.game.throws import chooses_number, keep, keeps_own, matching, topple
 from tenzi_pi.units import NEVER
 
 
@@ -52,12 +52,25 @@ def offered(plan: Plan, hands: Hands, hand: Hand, now: int) -> tuple[int, ...]:
     return tuple(plan.tapper.offer(plan, hands, hand, now))
 
 
+def is_invited(plan: Plan, hands: Hands, hand: Hand, now: int) -> bool:
+    """Say whether a tap would win dice now that another seat could take away first."""
+    if now < hand.locked_until:
+        return False
+    if plan.pooled and keeps_own(plan, hand) and not hand.flying:
+        return len(matching(plan, hands, hand)) > len(hand.kept)
+    return bool(offered(plan, hands, hand, now))
+
+
+def is_punished(before: Hand, after: Hand) -> bool:
+    return after.false_calls > before.false_calls or len(after.toppled) > len(before.toppled)
+
+
 def team_is_complete(plan: Plan, hands: Hands, hand: Hand) -> bool:
     return all(hands[seat].complete for seat in plan.team_of[hand.seat])
 
 
 def picks_by_tap(plan: Plan, hand: Hand) -> bool:
-    return hand.rolls == 1 and not plan.stacks and chooses_number(plan, hand)
+    return hand.is_first_throw and not plan.stacks and chooses_number(plan, hand)
 
 
 def numbers_on_offer(plan: Plan, hand: Hand) -> list[int]:

@@ -8,7 +8,7 @@ from tenzi_pi.game.goal import NO_AIM, Aim, Slots
 from tenzi_pi.units import NEVER
 
 # Kinds of news. A twist may have more.
-FALSE_CALL, FUMBLE, TOPPLED = "false call", "fumble", "toppled"
+FALSE_CALL, FUMBLE, TOPPLED, MISSED = "false call", "fumble", "toppled", "missed"
 
 
 class News(NamedTuple):
@@ -33,6 +33,7 @@ class Hand(Struct, frozen=True, kw_only=True, gc=False):
     lands_at: int = 0
     changed_at: int = 0
     rolls: int = 0
+    is_first_throw: bool = True
     drawn: int = 0
     false_calls: int = 0
     locked_until: int = 0

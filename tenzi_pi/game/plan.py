@@ -13,8 +13,9 @@ from tenzi_pi.game.rules import Level, Rules, Teams
 from tenzi_pi.units import MS, NEVER, SECOND, US
 
 # Rounds must replay by the rules of their version. In 1, a tap can trade a head start away. In 1
-# and 2, dice that are thrown again in mid-air get new faces.
-VERSION = 3
+# and 2, dice that are thrown again in mid-air get new faces. Up to 3, a ROLL during the first throw
+# makes it a later one, and a press that was invited a moment ago is punished like any other.
+VERSION = 4
 
 # With each twist's own, every constant that can decide a round. A record carries a copy.
 TIMING = {

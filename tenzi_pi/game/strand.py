@@ -6,17 +6,20 @@ depend on them.
 """
 
 from bisect import bisect_left
+from itertools import pairwise
 from operator import attrgetter
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from tenzi_pi.game.buzzer import buzz, switch
-from tenzi_pi.game.hand import Hand, Hands
+from tenzi_pi.game.buzzer import buzz, is_invited, is_punished, switch
+from tenzi_pi.game.hand import MISSED, Hand, Hands, News
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import Press
 from tenzi_pi.game.throws import land, roll
-from tenzi_pi.units import NEVER
+from tenzi_pi.units import MS, NEVER
+
+REACTION = 800 * MS  # of a slow player. To change it takes a new `VERSION` of the rules
 
 
 class Moment(NamedTuple):
@@ -85,12 +88,31 @@ class Strand:
                 changed = [roll(self._plan, hand, at)]
             else:
                 changed = buzz(self._plan, last.hands, hand, at)
+                if changed and is_punished(hand, changed[0]) and self._lost_a_chance(seat, at):
+                    changed = [replace(hand, news=News(MISSED, at))]
         elif button == "tenzi" and hand.switches_at != NEVER:
             changed = [replace(hand, switches_at=NEVER)]
         # Most presses of a masher change nothing, and their moments share one set of hands.
         if not changed or changed == [hand]:
             return Moment(at, last.applied + 1, last.hands, last.due)
         return _moment(at, last.applied + 1, last.hands | {one.seat: one for one in changed})
+
+    def _lost_a_chance(self, seat: int, at: int) -> bool:
+        """Say whether an invitation to tap went unanswered, within a reaction's time of `at`."""
+        plan = self._plan
+        if plan.version < 4 or not (plan.tapper or plan.pooled):
+            return False
+        # ROLL turns one's own dice down, but a rival's can come up with a finger on its way to it.
+        answers = ("tenzi", "roll") if plan.stacks or plan.pooled else ("tenzi",)
+        for after, before in pairwise(reversed(self.moments)):
+            if after.at < at - REACTION:
+                break
+            presses = self._presses[before.applied : after.applied]
+            is_answer = any(p.seat == seat and p.down and p.button in answers for p in presses)
+            was, now = (is_invited(plan, m.hands, m.hands[seat], after.at) for m in (before, after))
+            if was and not now and not is_answer:
+                return True
+        return False
 
 
 def _moment(at: int, applied: int, hands: Hands) -> Moment:

@@ -71,7 +71,7 @@ def chooses_number(plan: Plan, hand: Hand) -> bool:
 
 def keeps_own(plan: Plan, hand: Hand) -> bool:
     """Say whether the player, not the box, must spot the matches of this throw."""
-    return hand.rolls > 1 and plan.levels[hand.seat] == "sharp"
+    return not hand.is_first_throw and plan.levels[hand.seat] == "sharp"
 
 
 def roll(plan: Plan, hand: Hand, at: int) -> Hand:
@@ -85,7 +85,9 @@ def roll(plan: Plan, hand: Hand, at: int) -> Hand:
         return hand
     # A phone is sent its faces ahead of the landing, so knowing them must be worth nothing.
     if hand.flying and plan.version > 2:
-        return replace(hand, lands_at=at + plan.settle, rolls=hand.rolls + 1)
+        is_first = hand.is_first_throw and plan.version > 3
+        hand = replace(hand, lands_at=at + plan.settle, is_first_throw=is_first)
+        return replace(hand, rolls=hand.rolls + 1)
     if hand.stage_is_met:
         hand = _next_stage(plan, hand)
     loose, faces = hand.loose, list(hand.faces)
@@ -97,6 +99,7 @@ def roll(plan: Plan, hand: Hand, at: int) -> Hand:
         toppled=(),
         lands_at=at + plan.settle,
         rolls=hand.rolls + 1,
+        is_first_throw=False,
         drawn=hand.drawn + len(loose),
     )
 

@@ -89,14 +89,14 @@ def test_a_tie_between_rivals_goes_to_the_next_round_the_table(tenzi_table):
     assert [seat.dice[-1] for seat in tenzi_table.finish().seats] == [3, 2, 1]
 
 
-@pytest.mark.parametrize("obstacle", ["too early", "locked", "thrown"])
+@pytest.mark.parametrize("obstacle", ["too early", "locked", "thrown long ago"])
 def test_a_tap_that_cannot_steal_is_a_false_call(tenzi_table, obstacle):
-    thief = stealzi(tenzi_table, {1: [5] * 9 + [3, 3]})
+    thief = stealzi(tenzi_table, {1: [5] * 9 + [3, 4]})
     if obstacle == "locked":
         thief.tenzi(at=1.5)
-    if obstacle == "thrown":
+    if obstacle == "thrown long ago":
         tenzi_table.seat(1).roll(at=1.9)
-    thief.tenzi(at=1 if obstacle == "too early" else 2)
+    thief.tenzi(at={"too early": 1, "locked": 2, "thrown long ago": 2.71}[obstacle])
     seat = tenzi_table.finish().seat(2)
     assert (seat.dice[-2:], seat.false_calls) == ([1, 2], 1 + (obstacle == "locked"))
 
