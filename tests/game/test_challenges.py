@@ -89,7 +89,7 @@ def test_a_head_start_is_so_many_tenths_of_a_challenge(
     tenzi_table, name, head_start, kept, progress
 ):
     (red,) = tenzi_table.start(1, challenge=name, head_start={1: head_start})
-    assert (len(red.kept), red._view.progress) == (kept, progress)
+    assert (len(red.kept), red._view.progress.text) == (kept, progress)
 
 
 def meets(stage, faces, times):
@@ -160,7 +160,7 @@ def test_a_challenge_from_the_menu_is_taught_and_named_in_history(tmp_path, tenz
     table.restart()
     red.roll()
     red.tenzi()
-    assert "make seven" in red.text
+    assert "add up to 7" in red.text
     table.finish()
     assert "  Sevens  " in tenzi_pi("history", "--state-dir", tmp_path)[1]
 
