@@ -13,15 +13,6 @@ from msgspec import Struct
 Faces = tuple[int, ...]
 
 
-class Need(Struct, frozen=True, gc=False):
-    """A need is one part of an aim as a panel shows it: dice of these faces, or else words."""
-
-    faces: Faces = ()
-    left: int = 0
-    of: int = 0
-    words: str = ""
-
-
 class Aim(Struct, frozen=True, gc=False):
     """An aim is a goal with no choice of faces left in it."""
 
@@ -40,10 +31,6 @@ class Aim(Struct, frozen=True, gc=False):
     def example(self) -> dict[int, int]:
         """Return faces by position that meet the aim, in the order that a head start gives."""
         raise NotImplementedError
-
-    def needs(self, faces: Sequence[int], kept: Sequence[int]) -> tuple[Need, ...]:
-        """Return what the hand still lacks, for the panel's header."""
-        return ()
 
 
 class Slots(Aim, frozen=True, gc=False):
@@ -80,10 +67,6 @@ class Slots(Aim, frozen=True, gc=False):
     def example(self) -> dict[int, int]:
         faces = [one[n % len(one)] for one, count in self.wanted for n in range(count)]
         return dict(enumerate(reversed(faces)))
-
-    def needs(self, faces: Sequence[int], kept: Sequence[int]) -> tuple[Need, ...]:
-        left = self.less([faces[die] for die in kept]).wanted
-        return tuple(Need(one, n, of) for (one, n), (_, of) in zip(left, self.wanted, strict=True))
 
 
 class Picture(Aim, frozen=True, gc=False):
@@ -130,14 +113,14 @@ class Total(Aim, frozen=True, gc=False):
             need, left = need - faces[die], left - 1
         return tuple(placed)
 
+    def fitting(self, kept: Sequence[int]) -> list[int]:
+        """Return the faces that would count, once these faces are kept."""
+        faces, placed = range(1, self.sides + 1), range(len(kept))
+        return [f for f in faces if len(self.match([*kept, f], placed, [len(kept)])) > len(kept)]
+
     def example(self) -> dict[int, int]:
         each, over = divmod(self.total, self.dice)
         return {die: each + (die < over) for die in range(self.dice)}
-
-    def needs(self, faces: Sequence[int], kept: Sequence[int]) -> tuple[Need, ...]:
-        need, left = self.total - sum(faces[die] for die in kept), self.dice - len(kept)
-        sign = {0: "", 1: "≥", -1: "≤"}[self.bound]
-        return (Need(left=left, of=self.dice, words=f"{sign}{max(need, left)} from {left}"),)
 
 
 def _adding_up(faces: Sequence[int], dice: Sequence[int], total: int, count: int) -> Faces:
@@ -178,19 +161,23 @@ class Runs(Struct, frozen=True):
     def aim(self, showing: Sequence[int], now: Aim, sides: int) -> Aim:
         counts = Counter(showing)
         return max(
-            _every_aim(self, sides),
+            runs_by_aim(self, sides),
             key=lambda aim: (sum(min(counts[one[0]], n) for one, n in aim.wanted), aim == now),
         )
 
 
 @cache
-def _every_aim(runs: Runs, sides: int) -> tuple[Slots, ...]:
+def runs_by_aim(runs: Runs, sides: int) -> dict[Slots, tuple[range, ...]]:
+    """Return every aim that meets a goal of runs, with the runs that it is made of."""
     choices = [
         [range(low, low + length) for low in range(1, sides - length + 2)]
         for length in runs.lengths
     ]
-    faces = ([face for run in chosen for face in run] * runs.each for chosen in product(*choices))
-    return tuple(dict.fromkeys(Slots.of(Counter(one)) for one in faces))
+    aims: dict[Slots, tuple[range, ...]] = {}
+    for chosen in product(*choices):
+        faces = [face for run in chosen for face in run] * runs.each
+        aims.setdefault(Slots.of(Counter(faces)), chosen)
+    return aims
 
 
 Goal = Aim | Groups | Runs

@@ -119,21 +119,22 @@ class Twist:
         """Return the lesson, with a line break between its lines."""
         return phrase("\n".join(self.lesson))
 
-    def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> str:
+    def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> Wording:
         """Say what was drawn for this round, for the countdown."""
         return ""
 
-    def advise(self, scene: Scene) -> str:
-        return self.advice
+    def advise(self, scene: Scene) -> Wording:
+        """Say what to press. Unless ROLL is harmless, this is asked only of a landed hand."""
+        return phrase(self.advice)
 
-    def status(self, scene: Scene) -> str:
-        """Say what to keep an eye on. A panel has room for this or for the advice."""
+    def status(self, scene: Scene) -> Wording:
+        """Say what to keep an eye on. It takes the place of the player's name."""
         return ""
 
     def clock(self, scene: Scene) -> str:
         return ""
 
-    def alert(self, scene: Scene) -> str:
+    def alert(self, scene: Scene) -> Wording:
         """Return any words that should take over the whole header."""
         return ""
 

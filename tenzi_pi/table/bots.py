@@ -1,6 +1,5 @@
 """Players that see what a panel shows, and press the same two buttons."""
 
-from collections import Counter
 from typing import NamedTuple
 
 from tenzi_pi.game.dice import draw
@@ -73,6 +72,6 @@ def choose(sight: Sight) -> Button | None:
         return None
     if sight.complete or sight.offered:
         return None if sight.locked else "tenzi"
-    if sight.picking and len(sight.kept) < max(Counter(sight.faces).values()):
+    if sight.could_pick_better:
         return "tenzi"
     return None if sight.resting else "roll"

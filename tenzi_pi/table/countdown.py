@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tenzi_pi.game.buzzer import picks_by_tap
 from tenzi_pi.game.dice import draw
 from tenzi_pi.game.mix import plan_round
-from tenzi_pi.game.press import Press
+from tenzi_pi.game.press import Button, Press
 from tenzi_pi.game.rules import LEVELS, PLAIN, Level, Rules
 from tenzi_pi.game.throws import deal
 from tenzi_pi.game.twist import Twist, twists_of
@@ -23,6 +23,7 @@ from tenzi_pi.table.state import TableState
 from tenzi_pi.units import SECOND
 
 LESSON_TIME = 4 * SECOND
+LONGEST_LESSON = 60 * SECOND  # or a stuck button would hold the table up for ever
 COUNT_FROM = 3
 
 
@@ -58,11 +59,13 @@ class Countdown(Phase):
         state.taught = game
         self.lessons += self._level_lessons()
         self.count = COUNT_FROM
-        self._deadline = self._show(at)
+        self.shown_at = self._deadline = at
+        self._held: set[tuple[int, Button]] = set()  # by those who want to read on
+        self._show(at)
 
     @property
     def deadline(self) -> int:
-        return self._deadline
+        return self.shown_at + LONGEST_LESSON if self._held else self._deadline
 
     def expire(self, at: int) -> Phase:
         if self.lessons:
@@ -73,12 +76,18 @@ class Countdown(Phase):
             bots = [seat for seat in self.players if seat not in self.people]
             speeds = dict.fromkeys(bots, self.state.settings.bot_speed)
             return Playing(self.state, self.plan, bots, speeds, go=at)
-        self._deadline = self._show(at)
+        self._show(at)
         return self
 
     def press(self, press: Press) -> Phase:
-        if press.down and press.button == "roll" and self.may_join(press.seat):
-            self._line_up({*self.people, press.seat})
+        at, seat, button, down, *_ = press
+        if down and button == "roll" and self.may_join(seat):
+            self._line_up({*self.people, seat})
+        elif down and self.lessons and seat in self.people:
+            self._held.add((seat, button))
+        elif (seat, button) in self._held:
+            self._held.remove((seat, button))
+            self._deadline = max(self._deadline, at)
         return self
 
     def follow(self, command: Command, at: int) -> Phase | None:
@@ -118,8 +127,8 @@ class Countdown(Phase):
         resolutions = {seat: state.resolution(seat) for seat in people}
         self.plan = plan_round(rules, list(self.players), self._seed, resolutions=resolutions)
 
-    def _show(self, at: int) -> int:
-        if self.lessons:
-            return at + LESSON_TIME
-        self.state.outbox.append(Tick())
-        return at + SECOND
+    def _show(self, at: int) -> None:
+        self.shown_at, self._deadline = at, at + (LESSON_TIME if self.lessons else SECOND)
+        self._held.clear()
+        if not self.lessons:
+            self.state.outbox.append(Tick())

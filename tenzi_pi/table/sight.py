@@ -25,6 +25,11 @@ class Sight(Struct, frozen=True, kw_only=True, gc=False):
     locked: bool = False
     waiting: bool = False  # complete, but a partner is not
 
+    @property
+    def could_pick_better(self) -> bool:
+        """Whether taps of TENZI would step on to a number that more of the dice show."""
+        return self.picking and len(self.kept) < max(map(self.faces.count, self.faces))
+
 
 def shown_faces(hand: Hand) -> tuple[int, ...]:
     """A hand's faces, with 0 for a die in the air, because nothing may give that away."""

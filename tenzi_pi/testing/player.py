@@ -70,8 +70,8 @@ class Player:
         """The words on the panel, a line for each part."""
         view = self._view
         if isinstance(view, Play):
-            words = [view.alert] if view.alert else [view.name, view.tag, view.corner, view.hint]
-            words.append(view.progress)
+            words = [view.alert] if view.alert else [view.name, view.tag, view.corner, view.advice]
+            words += [view.goal.words if view.goal else "", view.progress.text]
         else:
             words = [view.title, view.badge, view.big, *view.lines]
             words += map(" ".join, view.buttons)

@@ -2,14 +2,16 @@
 
 from msgspec.structs import replace
 
-from tenzi_pi.game.twist import Twist, twists_of
-from tenzi_pi.table.countdown import Countdown
+from tenzi_pi.game.twist import Claim, Twist, twists_of
+from tenzi_pi.table.countdown import LESSON_TIME, Countdown
+from tenzi_pi.ui.advice import only_rolls
 from tenzi_pi.ui.display import PhaseDisplay
+from tenzi_pi.ui.goal import finished_example
 from tenzi_pi.ui.lessons import game_name, level_lesson, twist_lesson
 from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
 from tenzi_pi.ui.view import Card, Look, TimedView
-from tenzi_pi.ui.words import game_title, say
-from tenzi_pi.units import SECOND
+from tenzi_pi.ui.words import game_title, say, worded
+from tenzi_pi.units import NEVER, SECOND
 
 
 class CountdownDisplay(PhaseDisplay[Countdown]):
@@ -21,14 +23,16 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
         roll = say("button.join") if may_join else ""
         if phase.lessons:
             title, lines = self._lesson()
-            return Look(Card(title=title, lines=lines, roll=roll), joined)
+            card = Card(title=title, lines=lines, roll=say("button.read_on") if joined else roll)
+            card, until = self._with_example(card, now)
+            return Look(card, joined, until)
         line = say("countdown.last_chance" if may_join else "countdown.too_late")
         card = Card(
             title=self.name(seat),
             badge=f"{match.played + 1}/{match.length}" if match.length > 1 else "",
             big=str(phase.count),
             lines=(self._announcement(seat) if joined else line,),
-            roll=say("button.at_go") if joined else roll,
+            roll=say("button.at_go") if joined and only_rolls(phase.plan, seat) else roll,
         )
         return Look(card, joined)
 
@@ -69,11 +73,27 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
         level, names = say(f"level.{lesson.level}"), self.party.names(lesson.learners)
         return say("lesson.for", level=level, names=names), level_lesson(lesson.level)
 
+    def _with_example(self, card: Card, now: int) -> tuple[Card, int]:
+        """Give a goal's lesson a finished example, and say when it changes. Stages take turns."""
+        phase, lesson = self.phase, self.phase.lessons[0]
+        if not (isinstance(lesson, Twist) and Claim.GOAL in lesson.claims):
+            return card, NEVER
+        goals = [step.goal for step in phase.plan.steps]
+        different = list(dict.fromkeys(goals))
+        each = LESSON_TIME // len(different)
+        turn = max(0, now - phase.shown_at) // each
+        goal = different[turn % len(different)]
+        card = replace(card, example=finished_example(goal, phase.plan.sides))
+        if not different[1:]:
+            return replace(card, badge=f"×{len(goals)}" if goals[1:] else ""), NEVER
+        badge = f"{goals.index(goal) + 1}/{len(goals)}"
+        return replace(card, badge=badge), phase.shown_at + (turn + 1) * each
+
     def _announcement(self, seat: int) -> str:
         """What was drawn for this seat's round."""
         plan = self.phase.plan
         names = {one: self.party.name(who) for one, who in self.phase.players.items()}
-        parts = [twist.announce(plan, seat, names) for twist in twists_of(plan.rules)]
+        parts = [worded(twist.announce(plan, seat, names)) for twist in twists_of(plan.rules)]
         if dice := plan.rules.head_start.get(seat):
             parts.append(say("countdown.head_start", dice=dice))
         return ", ".join(filter(None, parts)) or say("countdown.ready")

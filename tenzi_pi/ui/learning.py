@@ -6,7 +6,7 @@ from tenzi_pi.table.learning import Learning
 from tenzi_pi.ui.display import PhaseDisplay
 from tenzi_pi.ui.snapshot import Snapshot
 from tenzi_pi.ui.view import Card, Look
-from tenzi_pi.ui.words import say, say_lines
+from tenzi_pi.ui.words import say, say_lines, shown_name
 
 
 class LearningDisplay(PhaseDisplay[Learning]):
@@ -14,7 +14,8 @@ class LearningDisplay(PhaseDisplay[Learning]):
 
     def look(self, seat: int, now: int) -> Look:
         (asked, button), seats = self.phase.asks[0], self.state.seats
-        card, name = Card(title=seats[seat].name, badge=say("learning.title")), seats[asked].name
+        card = Card(title=shown_name(seats[seat].name), badge=say("learning.title"))
+        name = seats[asked].name
         if seat == asked:
             line = say("learning.taken" if self.phase.taken else "learning.press")
             return Look(replace(card, big=button.upper(), lines=(line,)), True)

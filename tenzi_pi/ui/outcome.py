@@ -1,15 +1,26 @@
 """The cards that tell each seat how a round, and a match, came out."""
 
 from tenzi_pi.game.round import Round
-from tenzi_pi.game.twist import title_of, twists_of
+from tenzi_pi.game.twist import twists_of
 from tenzi_pi.party.results import Who
 from tenzi_pi.party.state import Party
 from tenzi_pi.table.events import Participant
 from tenzi_pi.table.outcome import Outcome, verdict
 from tenzi_pi.table.state import TableState
+from tenzi_pi.ui.goal import progress
+from tenzi_pi.ui.lessons import game_name
 from tenzi_pi.ui.snapshot import Dice, Lane, PhaseName, Snapshot
 from tenzi_pi.ui.view import Card
-from tenzi_pi.ui.words import ordinal, say, say_lines, short, worded
+from tenzi_pi.ui.words import (
+    decimal,
+    ordinal,
+    say,
+    say_lines,
+    short,
+    shown_name,
+    translated,
+    worded,
+)
 from tenzi_pi.units import MS, NEVER, SECOND, span
 
 CONFETTI_TIME = 4 * SECOND
@@ -20,14 +31,14 @@ LitCard = tuple[Card, bool, int]  # with its seat's LED, and when either next ch
 
 def result_card(outcome: Outcome, seat: int, now: int) -> LitCard:
     round_ = outcome.round
-    name, place = round_.names[seat], round_.places.get(seat)
+    name, place = shown_name(round_.names[seat]), round_.places.get(seat)
     level = say(f"level.{round_.plan.levels[seat]}")
     if place is None:
         return Card(title=name, badge=level, lines=_unplaced(round_, seat)), False, NEVER
     confetti, led, until = _celebrate(outcome.won_at, now) if place == 1 else (0, False, NEVER)
     card = Card(
         title=name,
-        badge=f"{round_.times[seat] / SECOND:.2f}s\n{level}",
+        badge=decimal(f"{round_.times[seat] / SECOND:.2f}s") + f"\n{level}",
         big=say("result.first") if place == 1 else ordinal(place),
         lines=(_placed(round_, seat),),
         trophy=place == 1,
@@ -38,7 +49,7 @@ def result_card(outcome: Outcome, seat: int, now: int) -> LitCard:
 
 def champion_card(name: str, feat: str, since: int, now: int) -> LitCard:
     confetti, led, until = _celebrate(since, now)
-    big = say("result.champion")
+    name, big = shown_name(name), say("result.champion")
     return Card(title=name, big=big, lines=(feat,), trophy=True, confetti=confetti), led, until
 
 
@@ -52,8 +63,8 @@ def standings_card(party: Party, who: Who, since: int, now: int) -> LitCard:
     lines = []
     for row in rows[:3] if mine in rows[:3] else [*rows[:2], mine]:
         rank = ordinal(row.rank) if any(one.places for one in rows) else ""
-        name = short(party.name(row.who), 10)
-        lines.append(say("result.row", rank=rank, name=name, wins=row.places[1]).strip())
+        name = short(shown_name(party.name(row.who)), 10)
+        lines.append(say("result.row", rank=rank, name=name, n=row.places[1]).strip())
     title = say("result.final_standings" if match.over else "result.standings")
     return (
         Card(title=title, badge=f"{match.played}/{match.length}", lines=tuple(lines)),
@@ -74,12 +85,13 @@ def round_snapshot(state: TableState, outcome: Outcome, phase: PhaseName) -> Sna
             outcome.players[seat] in champions if champions else round_.places.get(seat) == 1,
             round_.places.get(seat),
             round_.times.get(seat),
+            progress(round_.plan, round_.hands, hand),
         )
         for seat, hand in round_.hands.items()
     )
     return Snapshot(
         phase=phase,
-        title=title_of(round_.plan.rules),
+        title=game_name(round_.plan.rules),
         headline=crowned or said or say("countdown.go"),
         verdict=said,
         lanes=lanes,
@@ -101,7 +113,7 @@ def _placed(round_: Round, seat: int) -> str:
         return say("result.too_late")
     for twist in twists_of(round_.plan.rules):
         for honour in filter(None, twist.honours(time).values()):
-            return honour
+            return translated(honour)
     if round_.is_dead_heat(place):
         return say("result.dead_heat")
     if place > 1:
@@ -114,7 +126,8 @@ def _unplaced(round_: Round, seat: int) -> tuple[str, ...]:
     if round_.result and round_.result.abandoned:
         return say_lines("result.abandoned")
     plan, hand = round_.plan, round_.hands[seat]
-    got = say("result.matched", got=min(len(hand.kept), plan.sizes[0]), wanted=plan.sizes[0])
+    done, of = progress(plan, round_.hands, hand)
+    got = say("result.filled" if plan.pooled else "result.matched", got=done, wanted=of)
     if len(plan.steps) > 1:
         got = say("result.stage", stage=len(plan.steps) - hand.stages_left)
     return worded(verdict(round_)), got

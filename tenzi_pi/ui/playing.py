@@ -12,7 +12,7 @@ from tenzi_pi.ui.hand import RoundNews
 from tenzi_pi.ui.outcome import result_card, round_snapshot
 from tenzi_pi.ui.snapshot import Snapshot
 from tenzi_pi.ui.view import Card, Look, TimedView
-from tenzi_pi.ui.words import ordinal, say, say_lines, short
+from tenzi_pi.ui.words import say, say_lines, short, shown_name
 from tenzi_pi.units import NEVER
 
 
@@ -65,8 +65,9 @@ class PlayingDisplay(PhaseDisplay[Playing]):
             return RoundNews()
         if not round_.places:
             return RoundNews(say("round.hold_menu"), notice.until)
-        first, *others = winners(round_)
+        first, *others = map(shown_name, winners(round_))
         who = say("round.winners", name=short(first, 8)) if others else short(first, 13)
-        prize = ordinal(1 + len(round_.places) // len(round_.plan.teams[0]))
-        said = say(f"round.{notice.kind}", who=who, prize=prize)
-        return RoundNews(said, notice.until, say("round.title", who=who, prize=prize), prize)
+        place = 1 + len(round_.places) // len(round_.plan.teams[0])
+        ids = (f"round.{notice.kind}", "round.title", "round.prize")
+        said, title, prize = (say(id_, who=who, place=place) for id_ in ids)
+        return RoundNews(said, notice.until, title, prize)

@@ -12,6 +12,7 @@ from tenzi_pi.party.results import Who
 from tenzi_pi.table.events import Participant
 from tenzi_pi.table.sight import shown_faces
 from tenzi_pi.table.state import TableState
+from tenzi_pi.ui.goal import Progress
 from tenzi_pi.ui.scores import MatchScore, PartyScore
 
 PhaseName = Literal["lobby", "countdown", "round", "result", "self-test", "goodbye"]
@@ -39,6 +40,7 @@ class Lane(Struct, frozen=True):
     gold: bool = False  # the round's winner, or at the end of a match its champion
     place: int | None = None
     time_ns: int | None = None
+    progress: Progress | None = None  # once the dice are thrown
 
 
 def waiting_lanes(state: TableState, players: Mapping[int, Who], rules: Rules) -> tuple[Lane, ...]:

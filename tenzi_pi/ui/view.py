@@ -4,8 +4,8 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from tenzi_pi.game.goal import Need
 from tenzi_pi.table.sight import Sight
+from tenzi_pi.ui.goal import Progress, ShownGoal
 from tenzi_pi.units import NEVER
 
 SETTLING = -1  # the last picture of a tumble: upright, with no face yet
@@ -23,6 +23,7 @@ class Card(Struct, frozen=True, kw_only=True):
     trophy: bool = False
     confetti: int = 0
     qr: str = ""  # with one, the words take the right half
+    example: ShownGoal | None = None  # in a lesson, above the words
 
     @property
     def buttons(self) -> list[tuple[str, str]]:
@@ -38,11 +39,9 @@ class Play(Struct, frozen=True, kw_only=True):
 
     sight: Sight
     name: str
-    progress: str
+    progress: Progress
     advice: str
-    hint: str  # the advice, unless the panel needs its line for something else
-    needs: tuple[Need, ...]
-    picture: tuple[int, ...]  # the face that each position wants, if that matters
+    goal: ShownGoal | None  # unless it is only to match every die
     tag: str
     corner: str  # a clock or a prize, which matters more than the progress
     alert: str

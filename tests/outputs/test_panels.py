@@ -82,7 +82,7 @@ def test_a_row_of_dice_names_its_pages_once(tenzi_table):
     writes = []
     box_of(tenzi_table).wires[1].on_write = lambda _, data: writes.append(data)
     tenzi_table.run_until(0.6)
-    row = [7, 27, *[4, 27] * 4]  # each die's window and its pips, after a control byte
+    row = [7, 23, *[4, 23] * 4]  # each die's window and its pips, after a control byte
     assert [len(data) for data in writes[:20]] == row * 2
     assert shows_its_view(tenzi_table, 1)
 

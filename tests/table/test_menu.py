@@ -54,7 +54,7 @@ def test_no_title_is_cut_short():
 
 @pytest.mark.parametrize(
     ("challenge", "words"),
-    [("Night sky", "top row with ones"), ("Sums", "Sums:\na new one"), ("any", "Any challenge")],
+    [("Night sky", "ones on top"), ("Sums", "Sums:\na new one"), ("any", "Any challenge")],
 )
 def test_the_lobby_says_which_challenge_is_next(challenge, words):
     red = VirtualTable({"rules": {"challenge": challenge}}).seat(1)
@@ -135,7 +135,7 @@ def test_a_tap_of_menu_in_a_round_says_how_to_leave(tenzi_table):
         ({"modes": ["coop"], "coop_pattern": [0, 0, 40, 0, 0, 0]}, THREES, "Wait for the others"),
         ({"modes": ["stealzi"]}, [1] * 9 + [3, 3], "TENZI steals!"),
         ({"modes": ["tower"]}, THREES, "TENZI stacks a die"),
-        ({"modes": ["reverse"]}, THREES, "ROLL till all differ"),
+        ({"modes": ["reverse"]}, THREES, "ROLL to get these ↑"),
     ],
 )
 def test_the_pages_get_each_seats_own_advice(tenzi_table, rules, dice, advice):

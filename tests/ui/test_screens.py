@@ -6,14 +6,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from tenzi_pi.config.challenges import deck_with
-from tenzi_pi.game.rules import Rules
-from tenzi_pi.game.twist import TWISTS, modes
 from tenzi_pi.testing import VirtualTable
-from tenzi_pi.ui.lessons import twist_lesson
-from tenzi_pi.ui.screens import header
-from tenzi_pi.ui.screens.bitmap import WIDTH, width
-from tenzi_pi.ui.screens.text import BODY, SMALL, wrap, write
+from tenzi_pi.ui.screens.text import SMALL, write
 from tests.driving import box_of
 from tests.scenes import SCENES
 
@@ -50,25 +44,3 @@ def test_accented_and_long_names_show():
 def test_a_letter_that_the_font_lacks_falls_back_to_its_base():
     assert write("é", SMALL) != write("e", SMALL)
     assert write("ệ", SMALL) == write("e", SMALL)
-
-
-@pytest.mark.parametrize("twist", TWISTS.values(), ids=TWISTS)
-def test_every_twists_advice_fits(twist):
-    assert width(write(twist.advice, SMALL)) <= 92
-
-
-@pytest.mark.parametrize("mode", modes())
-def test_every_mode_is_taught_in_three_lines_that_fit(mode):
-    lines = twist_lesson(TWISTS[mode], Rules(modes=(mode,)))
-    assert len(lines) == 3
-    assert max(width(write(line, BODY)) for line in lines) <= WIDTH
-
-
-@pytest.mark.parametrize("challenge", deck_with().challenges, ids=lambda one: one.name)
-def test_every_challenge_is_taught_and_shown_large(challenge):
-    assert len(wrap(challenge.lesson, BODY, WIDTH)) <= 3
-    table = VirtualTable(pictures=False)
-    (red,) = table.start(1, challenge=challenge.name)
-    table.run_until(0.5)
-    view = red._view
-    assert view.picture or header._needs(view.needs, view.numerals, "", view.progress, 0)

@@ -1,7 +1,8 @@
 from tenzi_pi.game.challenge import Challenge, steps_of
+from tenzi_pi.game.goal import Picture, Total
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.game.twist import Claim, Twist
+from tenzi_pi.game.twist import Claim, Scene, Twist
 from tenzi_pi.message import Wording, phrase
 
 
@@ -10,7 +11,7 @@ class Challenged(Twist):
 
     name, title, is_mode = "challenge", "Challenge", False
     lesson = ("Something else to roll.",)
-    advice = "ROLL for your goal"
+    advice = "ROLL to get these ↑"
     claims = (Claim.GOAL,)
 
     def is_keyed(self, rules: Rules) -> bool:
@@ -42,3 +43,10 @@ class Challenged(Twist):
         if isinstance(rules.challenge, Challenge):
             return phrase(rules.challenge.lesson)
         return phrase("{game}:\na new one each round.", game=self.entitle(rules))
+
+    def advise(self, scene: Scene) -> Wording:
+        if isinstance(scene.hand.aim, Total):
+            return phrase("ROLL and add them up")
+        if isinstance(scene.hand.aim, Picture):
+            return phrase("ROLL to copy the small dice")
+        return phrase(self.advice)

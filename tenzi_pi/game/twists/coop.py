@@ -5,6 +5,7 @@ from tenzi_pi.game.dice import shuffled
 from tenzi_pi.game.goal import Slots, die_symbol
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.twist import Claim, Scene, Twist
+from tenzi_pi.message import Wording, phrase
 from tenzi_pi.units import SECOND, from_seconds
 
 _ORDINARY_PAUSE_S = 0.24
@@ -14,7 +15,7 @@ _SHARP_IS_SLOWER = 1.4
 class Coop(Twist):
     name, title, order = "coop", "Co-op", 9  # after Tower and Timed, which lengthen its limit
     lesson = ("All fill one pattern", "before time runs out,", "then anyone hits TENZI!")
-    advice = "ROLL for the table"
+    advice = "ROLL to get these ↑"
     claims = (Claim.GOAL, Claim.TEAMS)
 
     def lay_out(self, layout: Layout) -> None:
@@ -35,10 +36,10 @@ class Coop(Twist):
         plan.goal = Slots.of(dict(enumerate(pattern, 1)))
         plan.pooled, plan.time_limit = True, from_seconds(seconds)
 
-    def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> str:
+    def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> Wording:
         wanted = enumerate(plan.rules.coop_pattern or (), 1)
         pattern = " ".join(f"{die_symbol(face, plan.sides)}{n}" for face, n in wanted if n)
-        return f"{pattern} in {plan.rules.time_limit_s:g} s"
+        return phrase("{dice} in {time}", dice=pattern, time=f"{plan.rules.time_limit_s:g} s")
 
     def clock(self, scene: Scene) -> str:
         return f"{max(0, -scene.ticks(scene.plan.time_limit, SECOND))}s"

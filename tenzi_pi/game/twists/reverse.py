@@ -6,7 +6,7 @@ from tenzi_pi.game.twist import Claim, Twist
 class Reverse(Twist):
     name, title, order = "reverse", "Reverse", 8
     lesson = ("All different: get", "one of every face,", "then hit TENZI!")
-    advice = "ROLL till all differ"
+    advice = "ROLL to get these ↑"
     claims = (Claim.GOAL, Claim.DICE)
 
     def lay_out(self, layout: Layout) -> None:

@@ -6,7 +6,7 @@ from tenzi_pi.game.twist import Claim, Twist
 class Splitzi(Twist):
     name, title, order = "splitzi", "Splitzi", 2
     lesson = ("Half of one number,", "half of another,", "then hit TENZI!")
-    advice = "ROLL: half and half"
+    advice = "ROLL to get these ↑"
     claims = (Claim.GOAL,)
 
     def set_up(self, plan: Plan) -> None:

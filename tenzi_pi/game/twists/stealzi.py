@@ -8,13 +8,14 @@ from tenzi_pi.game.hand import Hand, Hands, News
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.throws import keep
 from tenzi_pi.game.twist import Claim, Scene, Twist
+from tenzi_pi.message import Wording, phrase
 from tenzi_pi.units import MS
 
 
 class Stealzi(Twist):
     name, title, order = "stealzi", "Stealzi", 5
     lesson = ("When it says STEAL,", "TENZI takes your number", "from a rival's dice.")
-    advice = "ROLL, or steal"
+    advice = "ROLL the rest"
     claims = (Claim.TAP,)
     needs = dict.fromkeys((Claim.GOAL, Claim.THROWS), "each rival needs a number of their own")
     timing: ClassVar[Mapping[str, int]] = {"steal_window": 600 * MS}
@@ -44,28 +45,28 @@ class Stealzi(Twist):
             for one, faces, news in swaps
         ]
 
-    def advise(self, scene: Scene) -> str:
+    def advise(self, scene: Scene) -> Wording:
         if scene.offered:
-            return "TENZI steals!"
-        resting = not scene.hand.flying and scene.before(scene.hand.lands_at + scene.plan.rest)
-        return "Watch to steal..." if resting else self.advice
+            return phrase("TENZI steals!")
+        resting = scene.before(scene.hand.lands_at + scene.plan.rest)
+        return phrase("Watch to steal...") if resting else phrase(self.advice)
 
-    def alert(self, scene: Scene) -> str:
+    def alert(self, scene: Scene) -> Wording:
         plan, hands, hand = scene.plan, scene.hands, scene.hand
         if scene.offered:
-            return f"STEAL {len(scene.offered)}!"
+            return phrase("TENZI: STEAL {n}!", n=len(scene.offered))
         if news := scene.news("robbed"):
-            symbol = die_symbol(hands[news.rival].number, plan.sides)
-            return f"{scene.names[news.rival]} took {news.dice}{symbol}"
+            dice = f"{news.dice}{die_symbol(hands[news.rival].number, plan.sides)}"
+            return phrase("{name} took {dice}", name=scene.names[news.rival], dice=dice)
         if news := scene.news("stole"):
-            symbol = die_symbol(hand.number, plan.sides)
-            return f"{news.dice}{symbol} from {scene.names[news.rival]}"
+            dice = f"{news.dice}{die_symbol(hand.number, plan.sides)}"
+            return phrase("{dice} from {name}", name=scene.names[news.rival], dice=dice)
         return ""
 
 
 def _loot(plan: Plan, hands: Hands, hand: Hand, now: int) -> tuple[Hand, list[int]] | None:
     """Return the rival that a tap would rob now and the dice that it would take, or None."""
-    if hand.rolls == 1 or hand.flying or hand.complete or now < hand.locked_until:
+    if hand.is_first_throw or hand.flying or hand.complete or now < hand.locked_until:
         return None
     here, number = plan.seats.index(hand.seat), hand.number
     victim, most = None, 0

@@ -5,6 +5,7 @@ from tenzi_pi.game.dice import draw
 from tenzi_pi.game.goal import Slots
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.twist import Claim, Scene, Twist, twists_of
+from tenzi_pi.message import Wording, phrase
 
 
 class Target(Twist):
@@ -30,8 +31,8 @@ class Target(Twist):
         plan.spell_out(target_number=number)
         plan.goal = Slots.of({number: plan.dice})
 
-    def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> str:
-        return f"go for {plan.rules.target_number}s"
+    def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> Wording:
+        return phrase("go for {number}s", number=plan.rules.target_number)
 
-    def advise(self, scene: Scene) -> str:
-        return f"ROLL for {scene.hand.number}s"
+    def advise(self, scene: Scene) -> Wording:
+        return phrase("ROLL for {number}s", number=scene.hand.number)

@@ -2,6 +2,7 @@ from collections.abc import Mapping
 
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.twist import Claim, Scene, Twist
+from tenzi_pi.message import Wording, phrase
 
 
 class Team(Twist):
@@ -26,14 +27,16 @@ class Team(Twist):
         plan.spell_out(teams=plan.teams)
         plan.shares_aim = True
 
-    def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> str:
+    def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> Wording:
         partners = [names[other] for other in plan.team_of[seat] if other != seat]
-        return "with " + ", ".join(partners) if partners else ""
+        return phrase("with {names}", names=partners) if partners else ""
 
-    def status(self, scene: Scene) -> str:
+    def status(self, scene: Scene) -> Wording:
         partners = [seat for seat in scene.plan.team_of[scene.hand.seat] if seat != scene.hand.seat]
         if not partners:
             return ""
-        who = scene.names[partners[0]][:8] if len(partners) == 1 else "Partners"
         kept = sum(len(scene.hands[seat].kept) for seat in partners)
-        return f"{who} {kept}/{scene.plan.dice * len(partners)}"
+        count = f"{kept}/{scene.plan.dice * len(partners)}"
+        if partners[1:]:
+            return phrase("Partners {count}", count=count)
+        return phrase("{name} {count}", name=scene.names[partners[0]][:8], count=count)

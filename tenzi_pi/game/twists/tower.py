@@ -4,6 +4,7 @@ from tenzi_pi.game.hand import TOPPLED, Hand, Hands, News
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.throws import matching, topple, with_kept
 from tenzi_pi.game.twist import Claim, Scene, Twist
+from tenzi_pi.message import Wording, phrase
 
 
 class Tower(Twist):
@@ -28,8 +29,8 @@ class Tower(Twist):
             return [hand]
         return [topple(replace(hand, changed_at=at, news=News(TOPPLED, at)))]
 
-    def advise(self, scene: Scene) -> str:
-        return self.advice if scene.hand.flying or scene.offered else "ROLL the rest"
+    def advise(self, scene: Scene) -> Wording:
+        return phrase(self.advice) if scene.offered else phrase("ROLL the rest")
 
-    def alert(self, scene: Scene) -> str:
-        return "Toppled!" if scene.news(TOPPLED) else ""
+    def alert(self, scene: Scene) -> Wording:
+        return phrase("Toppled!") if scene.news(TOPPLED) else ""

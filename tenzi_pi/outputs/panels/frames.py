@@ -67,12 +67,16 @@ def frame_for(old: View | None, new: View, now: int) -> PanelFrame:
     elif after.kept != before.kept or (not after.tumbling and after != before):
         urgency = Urgency.SORTING
         ack |= not before.tumbling and after.kept != before.kept
-    elif new.spin == SETTLING or (old.alert, old.tag, old.hint) != (new.alert, new.tag, new.hint):
+    elif new.spin == SETTLING or _words(old) != _words(new):
         urgency = Urgency.SCREEN
     else:
         urgency = Urgency.SPARE
-    return PanelFrame(drawing, urgency, now, ack, row_pages=grid_of(new).row_pitch // 8)
+    return PanelFrame(drawing, urgency, now, ack, row_pages=grid_of(new).row_pages)
 
 
 def _still(card: Card) -> Card:
     return replace(card, confetti=0)
+
+
+def _words(play: Play) -> tuple[str, ...]:
+    return play.alert, play.tag, play.name, play.advice

@@ -1,11 +1,14 @@
 """Draws a page of text."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from tenzi_pi.game.dice import draw
+from tenzi_pi.ui.goal import ShownGoal
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import HEIGHT, WIDTH, at, block, width
-from tenzi_pi.ui.screens.text import BIG, BODY, BOLD, SMALL, fit, wrap, write
+from tenzi_pi.ui.screens.goal import draw_goal, draw_picture
+from tenzi_pi.ui.screens.text import BIG, BODY, BOLD, SMALL, Font, fit, wrap, write
 from tenzi_pi.ui.view import Card
 
 LINE = 11
@@ -17,6 +20,8 @@ _TROPHY_ROOM = 34
 def draw_card(card: Card) -> int:
     if card.qr:
         return _beside_qr(card)
+    if card.example:
+        return _with_example(card, card.example)
     badge = _badge(card.badge)
     inset = 2 * card.trophy
     header = at(fit(card.title, BOLD, WIDTH - width(badge) - 6), inset, 1)
@@ -46,6 +51,20 @@ def _beside_qr(card: Card) -> int:
     return frame | _footer(card, left)
 
 
+def _with_example(card: Card, example: ShownGoal) -> int:
+    """Draw a lesson: its title, a finished example, and then the words in small letters."""
+    badge = write(card.badge, BODY)
+    frame = fit(card.title, BOLD, WIDTH - width(badge) - 4) | at(badge, WIDTH - width(badge), 2)
+    if example.is_picture:
+        frame |= _centred(draw_picture(example), 13)
+    else:
+        frame |= at(draw_goal(example, WIDTH), 0, 14)
+    lines = _wrapped([" ".join(card.lines)], SMALL, 3)
+    top = 30 + 4 * (3 - len(lines))
+    words = sum(_centred(fit(row, SMALL, WIDTH), top + 8 * n) for n, row in enumerate(lines))
+    return frame | words | _footer(card)
+
+
 def _badge(text: str) -> int:
     if "\n" not in text:
         return at(write(text, BODY), 0, 4)
@@ -58,12 +77,19 @@ def _centred(sprite: int, y: int, left: int = 0) -> int:
     return at(sprite, left + (WIDTH - left - width(sprite)) // 2, y)
 
 
+def _wrapped(lines: Sequence[str], font: Font, most: int | None = None) -> list[str]:
+    """Break lines to the panel's width. What is past the `most` rows stays on the last."""
+    rows = [part for line in lines if line for part in wrap(line, font, WIDTH)]
+    return [*rows[: most - 1], " ".join(rows[most - 1 :])] if most and len(rows) > most else rows
+
+
 def _lines(card: Card) -> int:
-    most = 3 if card.buttons else 4
-    lines = [part for line in card.lines if line for part in wrap(line, BODY, WIDTH)]
-    lines[most - 1 :] = [" ".join(lines[most - 1 :])] if len(lines) >= most else []
-    top = 19 + (most - len(lines)) * LINE // 2
-    return sum(_centred(fit(line, BODY, WIDTH), top + LINE * n) for n, line in enumerate(lines))
+    """Draw the lines in the larger letters if they fit, and otherwise in the smaller."""
+    room = (FOOTER_Y if card.buttons else HEIGHT) - 19
+    font, pitch = (BODY, LINE) if len(_wrapped(card.lines, BODY)) <= room // LINE else (SMALL, 9)
+    rows = _wrapped(card.lines, font, room // pitch)
+    top = 19 + (room // pitch - len(rows)) * pitch // 2 - (font is SMALL)
+    return sum(_centred(fit(row, font, WIDTH), top + pitch * n) for n, row in enumerate(rows))
 
 
 def _big_body(card: Card) -> int:

@@ -1,33 +1,42 @@
-"""Draws the two rows of a panel above the dice."""
+"""Draws the rows of a panel above the dice."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 
-from msgspec.structs import replace
-
-from tenzi_pi.game.goal import Need
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import WIDTH, at, block, width
-from tenzi_pi.ui.screens.dice import die_sprite
+from tenzi_pi.ui.screens.goal import draw_goal
 from tenzi_pi.ui.screens.text import BODY, BOLD, SMALL, fit, write
 from tenzi_pi.ui.view import SETTLING, Play
 
-_ICON = 14
 _MARK = 7  # the room for the mark that shows a ROLL was felt
-
-_Cell = tuple[int, int]  # a sprite, and the room that it keeps however its count changes
+_BESIDE_TOWER = 107
 
 
 def draw_header(view: Play) -> int:
     # The mark goes as the dice settle, so that their landing need not rub it out.
     mark = view.rolls % 2 if view.sight.tumbling and view.spin != SETTLING else None
-    if view.alert:
-        return _alert(view.alert, view.corner or view.progress, mark)
-    if view.needs and (
-        header := _needs(view.needs, view.numerals, view.corner, view.progress, mark)
-    ):
-        return header
-    return _words(view.name, view.tag, view.hint, view.corner or view.progress, mark)
+    count, goal = view.corner or view.progress.text, view.goal
+    if not goal:
+        if view.alert:
+            return _alert(view.alert, count, mark)
+        return _words(view.name, view.tag, view.advice, count, mark)
+    header = 0 if mark is None else at(sprites.ROLL_MARKS[mark], WIDTH - 5, 1)
+    if goal.is_picture:
+        return header | _line(view.alert, view.advice, view.corner, WIDTH - _MARK)
+    if view.alert and view.sight.complete:  # the goal has nothing left to say
+        return _alert(view.alert, view.corner, mark)
+    line = _line(view.alert, view.advice, view.corner, _BESIDE_TOWER if view.tower else WIDTH)
+    return header | at(draw_goal(goal, WIDTH - _MARK + 1), 0, 1) | at(line, 0, 16)
+
+
+@lru_cache(maxsize=32)
+def _line(alert: str, advice: str, corner: str, room: int) -> int:
+    """Draw the one line of words that goes with a goal. An alert is dark on light."""
+    label = write(corner, SMALL)
+    line = at(label, room - width(label), 0)
+    room -= width(label) + 2 if corner else 0
+    words = fit(alert or advice, SMALL, room - 2)
+    return line | at(words, (room - width(words)) // 2, 0) ^ (block(room, 8) if alert else 0)
 
 
 def _corner(text: str, mark: int | None) -> tuple[int, int]:
@@ -41,12 +50,12 @@ def _corner(text: str, mark: int | None) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=64)
-def _words(name: str, tag: str, hint: str, progress: str, mark: int | None) -> int:
+def _words(name: str, tag: str, advice: str, progress: str, mark: int | None) -> int:
     header, room = _corner(progress, mark)
     label = write(tag, SMALL)
     tag_x = room - 8 - width(label)
     header |= fit(name, SMALL, tag_x - 2) | at(label, tag_x, 0)
-    return header | at(fit(hint, SMALL, room), 0, 8)
+    return header | at(fit(advice, SMALL, room), 0, 8)
 
 
 @lru_cache(maxsize=16)
@@ -60,59 +69,3 @@ def _alert(alert: str, progress: str, mark: int | None) -> int:
     words = fit(alert, font, inside)
     centred = at(words, 2 + (inside - width(words)) // 2, (16 - font.size) // 2)
     return header | block(room - _MARK, 15) ^ centred
-
-
-@lru_cache(maxsize=64)
-def _needs(
-    needs: tuple[Need, ...], numerals: bool, corner: str, progress: str, mark: int | None
-) -> int | None:
-    """Draw the wanted dice as plainly as fits. The progress makes way, but `corner` does not."""
-    for cells in _layouts(needs, numerals):
-        for text in [corner] if corner else [progress, ""]:
-            header, room = _corner(text, mark)
-            if cells and sum(wide for _, wide in cells) <= room - _MARK + 2:
-                x = 0
-                for sprite, wide in cells:
-                    header, x = header | at(sprite, x, 1), x + wide
-                return header
-    return None
-
-
-def _layouts(needs: tuple[Need, ...], numerals: bool) -> Iterator[list[_Cell]]:
-    """Ways to lay out the needs. Each stays put if it can, so a landing has little to send."""
-    label = write("need", BODY)
-    counted = [_counted(need, numerals, "×") for need in needs]
-    if len(needs) < 3 and needs[0].faces:
-        yield [(at(label, 0, 3), width(label) + 3), *counted]
-    yield counted
-    if not numerals:  # beside a numeral, a bare count would be misread
-        yield [_counted(need, numerals, "") for need in needs]
-    yield _listed(needs)
-    yield [_counted(need, numerals, "×") for need in needs if need.left]
-    yield _listed(tuple(replace(need, of=need.left) for need in needs))
-    sets = (write(f"{' '.join(map(str, need.faces))} ×{need.left}", BODY) for need in needs)
-    yield [(at(sprite, 0, 3), width(sprite) + 6) for sprite in sets]
-
-
-def _counted(need: Need, numerals: bool, times: str) -> _Cell:
-    if need.words:
-        return write(need.words, BOLD) if need.left else 0, width(write("≥00 from 00", BOLD))
-    dice = sum(
-        at(die_sprite(face, _ICON, bool(face), numerals), (_ICON + 1) * index, 0)
-        for index, face in enumerate(need.faces)
-    )
-    dice |= at(write(times, BODY), width(dice) + 1, 3)
-    count_x = width(dice) + 1
-    sprite = dice | at(write(str(need.left), BOLD), count_x, 1)
-    return sprite if need.left else 0, count_x + width(write("0" * len(str(need.of)), BOLD)) + 3
-
-
-def _listed(needs: tuple[Need, ...]) -> list[_Cell]:
-    if any(len(need.faces) != 1 for need in needs):
-        return []
-    cells = []
-    for need in needs:
-        numeral = write(str(need.faces[0] or "?"), BOLD)
-        wide = 7 * len(str(need.faces[0])) + 3
-        cells += [(numeral if index < need.left else 0, wide) for index in range(need.of)]
-    return cells

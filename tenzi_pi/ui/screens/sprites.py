@@ -8,13 +8,13 @@ from PIL import Image, ImageDraw
 from tenzi_pi.ui.screens.bitmap import at, block, from_image, from_rows
 
 # Pips on a three by three grid, numbered across from the top left.
-_PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
+PIPS = {1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568"}
 # By the die's size: the first pip's offset, the pitch, and the pip.
 _ROUND_PIP = from_rows(" ## ", "####", "####", " ## ")
 _PIP_GRID = {
     22: (3, 6, _ROUND_PIP),
-    19: (3, 5, block(3, 3)),
     18: (3, 5, block(2, 2)),
+    17: (3, 4, block(3, 3)),
     14: (2, 4, block(2, 2)),
     7: (1, 2, 1),
 }
@@ -32,7 +32,7 @@ def body(size: int, solid: bool) -> int:
 @cache
 def pips(face: int, size: int) -> int:
     first, pitch, pip = _PIP_GRID[size]
-    cells = (divmod(int(cell), 3) for cell in _PIPS[face])
+    cells = (divmod(int(cell), 3) for cell in PIPS[face])
     return sum(at(pip, first + pitch * column, first + pitch * row) for row, column in cells)
 
 
@@ -74,7 +74,7 @@ ROLL_MARKS = (
 )
 
 SYMBOLS = {
-    **{chr(ord("⚀") + face - 1): block(7, 7) ^ pips(face, 7) for face in _PIPS},
+    **{chr(ord("⚀") + face - 1): block(7, 7) ^ pips(face, 7) for face in PIPS},
     "◀": from_rows("   #", "  ##", " ###", "####", " ###", "  ##", "   #"),
     "▶": from_rows("#", "##", "###", "####", "###", "##", "#"),
     "…": from_rows("", "", "", "", "", "", "# # #"),

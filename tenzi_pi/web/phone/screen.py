@@ -35,13 +35,18 @@ def _hand(play: Play) -> Json:
         "gone": sight.kept[: sight.gone],
         "offered": sight.offered,
         "toppled": sight.toppled,
-        "picture": play.picture,
+        "picture": _picture(play),
         "numerals": play.numerals,
         "tumbling": sight.tumbling,
         "ready": sight.complete and not (sight.waiting or sight.locked),
         "rolls": play.rolls,
         "title": play.name,
-        "badge": " ".join(filter(None, (play.tag, play.corner, play.progress))),
+        "badge": " ".join(filter(None, (play.tag, play.corner, play.progress.text))),
         "alert": play.alert,
-        "lines": list(dict.fromkeys((play.hint, play.advice))),
+        "lines": [play.goal.words if play.goal else "", play.advice],
     }
+
+
+def _picture(play: Play) -> list[int]:
+    rows = play.goal.groups if play.goal and play.goal.is_picture else ()
+    return [sum(place.faces) for row in rows for place in row]
