@@ -83,8 +83,13 @@ def _sift(saved: dict[str, Any], config: Config) -> tuple[dict[str, Any], dict[s
     """Return the choices that stand, and the reason for each one that is refused."""
     # Through JSON, so that a tuple in the config equals the list that was stored.
     configured = msgspec.json.decode(msgspec.json.encode(_overruling(config.settings)))
-    settings, standing, refused = config.settings, {}, {}
-    for key in sorted(saved, key=lambda key: (key in _GAME, key == "challenge")):
+    settings, standing = config.settings, {}
+    refused: dict[str, str] = {}
+    # The modes have a second try, in case they clash only with a challenge that has since gone.
+    for key in [*(key for key in saved if key not in _GAME), *_GAME, "modes"]:
+        if key not in saved or key in standing:
+            continue
+        refused.pop(key, None)
         try:
             choice = msgspec.convert(saved[key], _Choice)
             if key not in configured:
