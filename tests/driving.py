@@ -5,45 +5,40 @@ import io
 
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.spreadsheets import write_standings
-
-GROUPS = {
-    item: group
-    for group, items in {
-        "Just for you": ["Name", "Level", "Head start", "Leave the table"],
-        "Challenges": ["Pictures", "Relays", "Surprise us"],
-        "Maths": ["Sums"],
-        "Our challenges": ["Ours"],
-        "Modes": ["Goal", "Target", "TENZI tap", "Mega", "Team"],
-        "Players": ["Bots", "Bot speed", "Clear seats", "All levels"],
-        "Match": ["Rounds", "Catch-up", "New match", "End tournament"],
-        "Box": ["Sound", "Self-test", "Power off"],
-        "Party": ["Phones", "Guests", "Host"],
-    }.items()
-    for item in items
-}
+from tenzi_pi.table.menu_tree import Group
+from tenzi_pi.ui.words import worded
 
 
-def go_to(player, title):
-    for _ in range(12):
-        if player.text.split("\n")[0] == title:
-            return True
-        player.roll()
-    return False
+def go_to(player, *titles):
+    """Press a seat's buttons until its menu shows an entry, opening the menu if need be.
 
-
-def choose(player, item, value=None):
-    """In an open menu, go to an entry of any group, and change it until it reads `value`."""
-    while not go_to(player, item):
-        if go_to(player, "Back"):
+    The entry is given by its English title, after those of any groups that tell it from another.
+    """
+    lobby = player._box.table.phase
+    if not lobby.menu:
+        player.roll(hold=1.1)
+    menu = lobby.menu
+    routes = [route for route in _routes(menu.path[0].entries) if route[-len(titles) :] == titles]
+    assert routes, f"the menu has no {titles}"
+    while menu.path[1:]:
+        player.roll(hold=1.1)
+    for depth, title in enumerate(routes[-1]):  # the last, since a recent game has a mode's title
+        if depth:
             player.tenzi()
-        else:
-            assert go_to(player, GROUPS[item]), f"the menu has no {item}"
-            player.tenzi()
-    for _ in range(20):
-        if value is None or value in player.text.split("\n")[3:]:
-            return
-        player.tenzi()
-    raise AssertionError(f"the menu has no {item} of {value}")
+        while worded(menu.entry.title) != title:
+            player.roll()
+
+
+def choose(player, *titles):
+    """Go to an entry of the menu and take it. TENZI can then be pressed again at once."""
+    go_to(player, *titles)
+    player.tenzi(hold=0.5)
+
+
+def _routes(entries, above=()):
+    for entry in entries:
+        yield (route := (*above, worded(entry.title)))
+        yield from _routes(entry.entries, route) if isinstance(entry, Group) else ()
 
 
 def box_of(table):

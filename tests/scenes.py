@@ -1,7 +1,7 @@
 """Every screen, reached by pressing buttons. Each scene returns the seats worth looking at."""
 
 from tenzi_pi.table.state import Invitation
-from tests.driving import choose, invite, play_out
+from tests.driving import choose, go_to, invite, play_out
 
 SCENES = {}
 
@@ -213,36 +213,39 @@ def champion(table):
 
 @scene
 def menu(table):
-    table.seat(1).roll(hold=1.1)
-    choose(table.seat(1), "TENZI tap", "Stealzi")
+    go_to(table.seat(1), "Stealzi")
     return 1, 2
 
 
 @scene
 def lesson(table):
-    menu(table)
-    choose(table.seat(1), "Done")
-    table.seat(1).tenzi()
+    choose(table.seat(1), "Stealzi")
     table.seat(1).tenzi()
     return 1, 2
 
 
 @scene
-def unplayable(table):
-    table.seat(1).roll(hold=1.1)
-    choose(table.seat(1), "Goal", "Reverse")
-    choose(table.seat(1), "Mega", "On")
+def menu_clash(table):
+    choose(table.seat(1), "Reverse")
+    go_to(table.seat(1), "Mega")
     return (1,)
+
+
+@scene
+def replaced(table):
+    table.seat(2).roll()
+    choose(table.seat(1), "Stealzi")
+    choose(table.seat(1), "Tower")
+    return 1, 2
 
 
 @scene
 def bot_partner(table):
     for seat in (2, 3):
         table.seat(seat).roll()
-    table.seat(1).roll(hold=1.1)
-    for item, value in {"Team": "On", "Head start": "6 of 10", "Done": None}.items():
-        choose(table.seat(1), item, value)
-    table.seat(1).tenzi()
+    choose(table.seat(1), "Team")
+    choose(table.seat(1), "My head start", "6 of 10")
+    table.wait(4)
     return 1, 2
 
 
@@ -255,23 +258,19 @@ def menu_top(table):
 
 @scene
 def menu_level(table):
-    table.seat(1).roll(hold=1.1)
-    choose(table.seat(1), "Level", "Sharp")
+    go_to(table.seat(1), "My level", "Sharp")
     return (1,)
 
 
 @scene
 def menu_challenge(table):
-    table.seat(1).roll(hold=1.1)
-    choose(table.seat(1), "Pictures", "Chessboard")
+    go_to(table.seat(1), "Chessboard")
     return (1,)
 
 
 @scene
 def sharp_lesson(table):
-    menu_level(table)
-    choose(table.seat(1), "Done")
-    table.seat(1).tenzi()
+    choose(table.seat(1), "My level", "Sharp")
     table.seat(1).tenzi()
     return 1, 2
 
@@ -324,7 +323,6 @@ challenge("runs", "Hopscotch", modes=["mega"])
 def power_off_asks(table):
     table.menu()
     choose(table.seat(1), "Power off")
-    table.seat(1).tenzi()
     return (1,)
 
 
@@ -337,7 +335,7 @@ def goodbye(table):
 @scene
 def self_test(table):
     table.menu()
-    choose(table.seat(1), "Self-test")
+    go_to(table.seat(1), "Self-test")
     table.seat(1).tenzi()
     table.seat(3).roll()
     return 1, 2
@@ -358,9 +356,8 @@ def self_test_report(table):
 def invitations(table):
     invitation = Invitation("192.168.1.23:8710", "BCDFG", "HJKLMNPQ", ("tenzi-482", "wqzkmhbtxe"))
     invite(table, invitation)
-    table.seat(2).roll(hold=1.1)
     choose(table.seat(2), "Phones", "On")
-    choose(table.seat(2), "Host")
+    table.seat(2).roll()
     return 1, 2
 
 

@@ -1,7 +1,7 @@
 """Carries out commands at the table, which has the settings and the round as well as the party."""
 
-from collections.abc import Collection
-from typing import Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -12,8 +12,10 @@ from tenzi_pi.party.contests import NewMatch, StartTournament
 from tenzi_pi.party.forgetting import Erasure
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.undo import TakeBack
+from tenzi_pi.table.clashes import Change, change_of
 from tenzi_pi.table.events import Amended, Forgotten
-from tenzi_pi.table.menu_entries import Choice, Setting, game_groups
+from tenzi_pi.table.menu_entries import host_entries
+from tenzi_pi.table.menu_tree import Choice, choices_in
 from tenzi_pi.table.state import HostStep, TableState
 
 MAX_UNDO = 20
@@ -65,6 +67,12 @@ def choice_of(command: Command) -> Choose | None:
     return command if isinstance(command, Choose) else None
 
 
+def offered(state: TableState, choose: Choose) -> Choice | None:
+    """The choice that a command names, if the host may take it now."""
+    choices = choices_in(host_entries(state))
+    return next((one for one in choices if one.id == (choose.setting, choose.choice)), None)
+
+
 def carry_out(state: TableState, command: Command) -> None:
     """Change the party or the settings as a command says. Raises Refusal."""
     if isinstance(command, StartTournament):
@@ -74,12 +82,9 @@ def carry_out(state: TableState, command: Command) -> None:
         command = replace(command, seed=state.new_seed())
     elif choose := choice_of(command):
         changed(state.party, command)
-        entries = (entry for group in game_groups(state) for entry in group.entries)
-        settings = (e for e in entries if isinstance(e, Setting) and e.id == choose.setting)
-        choices = (c for setting in settings for c in setting.choices if c.id == choose.choice)
-        if not (choice := next(choices, None)):
+        if not (choice := offered(state, choose)):
             raise Refusal("refusal.no_such_choice")
-        _take_for_table(state, choice)
+        take(state, choice)
     state.apply(command)
 
 
@@ -105,19 +110,20 @@ def carry_out_for_host(state: TableState, command: Command) -> Command:
     return command
 
 
-def take(state: TableState, choice: Choice, people: Collection[int]) -> None:
-    """Put a choice into effect. It is refused if it would stop these seats from playing."""
+def take(state: TableState, choice: Choice) -> Change | None:
+    """Put a choice into effect, and return any change to the settings. Raises Refusal."""
     if isinstance(choice.effect, Command):
         state.apply(choice.effect)
-        return
-    why = state.obstacle(state.settings.updated(choice.effect).rules, people)
-    if why and why != state.obstacle(state.settings.rules, people):
-        raise Refusal("refusal.unplayable", why=why)
-    state.choose(choice.effect)
+        return None
+    return _set(state, choice.effect)
 
 
-def _take_for_table(state: TableState, choice: Choice) -> None:
-    take(state, choice, state.party.joined or {min(state.seats)})
+def _set(state: TableState, keys: Mapping[str, Any]) -> Change:
+    change = change_of(state, keys)
+    if change.obstacle:
+        raise Refusal(change.obstacle.id, **change.obstacle.values)
+    state.choose(change.keys)
+    return change
 
 
 def _undo(state: TableState) -> Command:
@@ -126,7 +132,7 @@ def _undo(state: TableState) -> Command:
     take_back, settings = state.host_steps[-1]
     changed(state.party, take_back)  # so that a refusal leaves the settings alone
     if settings:
-        _take_for_table(state, Choice("undo", "", settings))
+        _set(state, settings)
     state.apply(take_back)
     state.host_steps.pop()
     return take_back.command

@@ -1,22 +1,27 @@
 """Between rounds: joining, the last result, the menu, and dozing off."""
 
+from typing import NamedTuple
+
 from tenzi_pi.game.press import Press
 from tenzi_pi.message import Wording, message
 from tenzi_pi.party.commands import Command
 from tenzi_pi.party.seating import DisconnectPhones, Join
 from tenzi_pi.table.countdown import Countdown
 from tenzi_pi.table.events import PowerOff
-from tenzi_pi.table.menu import Menu
+from tenzi_pi.table.menu import Menu, Taken
+from tenzi_pi.table.menu_tree import Action
 from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.selftest import SelfTest
 from tenzi_pi.table.state import TableState
-from tenzi_pi.units import NEVER, SECOND
+from tenzi_pi.units import MS, NEVER, SECOND
 
 RESULT_PAUSE = 2 * SECOND
 CHANGE_OVER = 4 * SECOND  # or the last heat's mashing would answer for the next one's players
 MENU_HOLD = SECOND
 MENU_IDLE = 15 * SECOND
+DOUBLED_PRESS = 500 * MS  # a second TENZI this soon after one that took a choice is a slip
+NEWS_TIME = 4 * SECOND
 CODE_IDLE = 60 * SECOND  # time to fetch a phone
 DIM_AFTER = 120 * SECOND
 BLANK_AFTER = 600 * SECOND
@@ -35,6 +40,14 @@ def heat_obstacle(state: TableState) -> Wording | None:
     return message("obstacle.awaited", names=party.names(awaited)) if awaited else None
 
 
+class News(NamedTuple):
+    """What a seat has just done in the menu, which the lobby tells for a few seconds."""
+
+    seat: int
+    taken: Taken
+    until: int
+
+
 class Lobby(Phase):
     """The phase in which ROLL joins and TENZI starts. It may begin with a round's `outcome`."""
 
@@ -46,7 +59,9 @@ class Lobby(Phase):
         self.opened_at = self._pressed_at = self._menu_used_at = at
         self.ready_at = at + (CHANGE_OVER if outcome.was_heat else RESULT_PAUSE) if outcome else at
         self.menu: Menu | None = None
-        self._holds: dict[int, int] = {}  # when each held ROLL opens the menu
+        self.news: News | None = None
+        self._holds: dict[int, int] = {}  # when each held ROLL opens the menu, or goes back in it
+        self._slips: dict[int, int] = {}  # until when each seat's TENZI is ignored
 
     @property
     def deadline(self) -> int:
@@ -56,7 +71,8 @@ class Lobby(Phase):
             shows_code = self.menu.entry.id in ("guests", "host") and self.state.invitation
             closes = self._menu_used_at + (CODE_IDLE if shows_code else MENU_IDLE)
         calls = self.ready_at if self.outcome and self.state.party.heat else NEVER
-        return min(self._pressed_at + dozes, closes, calls, *self._holds.values())
+        stale = self.news.until if self.news else NEVER
+        return min(self._pressed_at + dozes, closes, calls, stale, *self._holds.values())
 
     def obstacle(self) -> Wording | None:
         """Why TENZI cannot start a round now, or None if it can."""
@@ -77,11 +93,11 @@ class Lobby(Phase):
         if not isinstance(command, DisconnectPhones):
             self._pressed_at, self.brightness = at, "bright"
         if command.changes_game:
-            self.outcome = None
+            self.outcome = self.news = None
         if outcome := self.outcome:
             outcome.take_names(party)
         if self.menu and self.menu.seat not in party.own_seats:
-            self.menu = None
+            self._close_menu()
         if self.menu:
             self.menu.refresh()
         return self
@@ -90,9 +106,11 @@ class Lobby(Phase):
         if self.outcome and self.state.party.heat and at >= self.ready_at:
             self.outcome = None
         elif held := [seat for seat, opens in self._holds.items() if opens <= at]:
-            self._open_menu(held[0], at)
+            self._end_hold(held[0], at)
+        elif self.news and at >= self.news.until:
+            self.news = None
         elif self.menu:
-            self.menu = None
+            self._close_menu()
         else:
             self.brightness = "dim" if self.brightness == "bright" else "off"
         return self
@@ -112,6 +130,8 @@ class Lobby(Phase):
         was_dozing, self.brightness = self.brightness != "bright", "bright"
         if was_dozing and seat not in self.state.party.phones:  # a phone's screen never dozes
             return self
+        if button == "tenzi" and at < self._slips.get(seat, at):
+            return self
         if button == "menu":
             self._toggle_menu(at)
         elif self.menu and self.menu.seat == seat:
@@ -126,6 +146,7 @@ class Lobby(Phase):
             if not self.obstacle():
                 return Countdown(self.state, at)
             self._moved_on.update(self.outcome.players if self.outcome else ())
+            self.news = None  # so that the obstacle shows
         return self
 
     def _move_on(self, seat: int) -> None:
@@ -140,35 +161,57 @@ class Lobby(Phase):
         if not self.menu and seat in self._menu_seats:
             self._holds[seat] = opens_at
 
+    def _end_hold(self, seat: int, at: int) -> None:
+        self._holds.clear()
+        if not self.menu:
+            self._open_menu(seat, at)
+        elif not self.menu.back():
+            self._close_menu()
+
     def _open_menu(self, seat: int, at: int) -> None:
-        self.menu, self._menu_used_at = Menu(self.state, seat), at
+        self.menu, self._menu_used_at, self.news = Menu(self.state, seat), at, None
         self._move_on(seat)
+        self._holds.clear()
+
+    def _close_menu(self) -> None:
+        self.menu = None
         self._holds.clear()
 
     def _toggle_menu(self, at: int) -> None:
         if self.menu:
-            self.menu = None
+            self._close_menu()
         elif panels := self._menu_seats:
             self._open_menu(min(panels, key=lambda seat: seat not in self.state.party.joined), at)
 
     def _work_menu(self, menu: Menu, press: Press) -> Phase:
-        self._menu_used_at, state = press.at, self.state
+        at, state = press.at, self.state
+        self._menu_used_at = at
+        self._holds.clear()
         if press.button == "roll":
             menu.next_entry()
+            self._holds[menu.seat] = at + MENU_HOLD
             return self
-        before, action = state.settings, menu.change()
+        before = state.settings
+        if not (taken := menu.select()):
+            return self
+        self._slips[menu.seat] = at + DOUBLED_PRESS
         if state.settings != before:
             self.outcome = None  # it was the result of another game
-        if not action:
+        if state.settings.phones and not before.phones:
+            menu.go_on()  # to the codes
             return self
-        self.menu = None
-        if action.id == "selftest":
-            return SelfTest(state, press.at)
-        if action.id == "power_off":
-            return PoweringOff(state, press.at)
-        if action.command:
-            state.apply(action.command)
-            self.follow(action.command, press.at)
+        self._close_menu()
+        entry = taken.entry
+        if isinstance(entry, Action):
+            if entry.id == "selftest":
+                return SelfTest(state, at)
+            if entry.id == "power_off":
+                return PoweringOff(state, at)
+            if not entry.command:
+                return self
+            state.apply(entry.command)
+            self.follow(entry.command, at)
+        self.news = News(menu.seat, taken, at + NEWS_TIME)
         return self
 
 

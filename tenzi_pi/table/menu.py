@@ -1,13 +1,33 @@
-"""The menu: ROLL moves to the next entry, and TENZI opens or changes it."""
+"""The menu: ROLL goes to the next entry, and TENZI opens it or takes it."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
-from tenzi_pi.message import Message, Refusal
+from tenzi_pi.message import Refusal, Wording
+from tenzi_pi.table.clashes import Change
 from tenzi_pi.table.commands import take
-from tenzi_pi.table.menu_entries import Action, Entry, Group, Setting, groups
+from tenzi_pi.table.menu_entries import top_entries
+from tenzi_pi.table.menu_tree import Action, Choice, Entry, Group, action
 from tenzi_pi.table.state import TableState
 
-_BACK, _DONE = Action("back"), Action("done")
+BACK, DONE = action("back"), action("done")
+
+
+class Taken(NamedTuple):
+    """An entry that TENZI has taken, the title of its list, and any change to the settings."""
+
+    entry: Choice | Action
+    setting: Wording
+    change: Change | None = None
+
+
+class Place(NamedTuple):
+    """A list that is open, and which of its entries is on show."""
+
+    title: Wording
+    entries: Sequence[Entry]
+    at: int = 0
 
 
 class Menu:
@@ -15,55 +35,71 @@ class Menu:
 
     def __init__(self, state: TableState, seat: int) -> None:
         self.seat, self._state = seat, state
-        self.path = [0]  # an entry of the top level, and one of that group if it is open
+        self.path: tuple[Place, ...] = (self._top(),)
         self.asks_again = False
-        self.refresh()
-
-    @property
-    def group(self) -> Group | None:
-        """The group that is open, or None at the top level."""
-        return self._groups[self.path[0]] if self.path[1:] else None
-
-    @property
-    def entries(self) -> Sequence[Entry]:
-        return [*self.group.entries, _BACK] if self.group else [*self._groups, _DONE]
 
     @property
     def entry(self) -> Entry:
-        return self.entries[self.path[-1]]
+        return self.path[-1].entries[self.path[-1].at]
 
     def refresh(self) -> None:
-        """List the entries again, since a choice or a command can alter what there is."""
-        self._groups = groups(self._state, self.seat)
-        self.refused: tuple[int, Message] | None = None  # a choice on show, and why it is not taken
-        self.path[0] = min(self.path[0], len(self._groups) + 1 - len(self.path))
-        self.path[-1] = min(self.path[-1], len(self.entries) - 1)
+        """List the entries again, since a command can alter them, and stay as near as may be."""
+        ids = [place.entries[place.at].id for place in self.path]
+        self.path = (self._top(),)
+        for depth, id_ in enumerate(ids):
+            if depth and isinstance(group := self.entry, Group):
+                self._open(group)
+            listed = [entry.id for entry in self.path[-1].entries]
+            if id_ not in listed:
+                self.asks_again = False
+                return
+            self._show(listed.index(id_))
 
     def next_entry(self) -> None:
-        self.path[-1] = (self.path[-1] + 1) % len(self.entries)
-        self.asks_again, self.refused = False, None
+        self._show((self.path[-1].at + 1) % len(self.path[-1].entries))
+        self.asks_again = False
 
-    def change(self) -> Action | None:
-        """Open or change the entry. An action is returned, for the lobby to do."""
-        entry = self.entry
+    def back(self) -> bool:
+        """Go back to the list that this one was opened from. Returns whether there was one."""
+        if len(self.path) == 1:
+            return False
+        self.path, self.asks_again = self.path[:-1], False
+        return True
+
+    def go_on(self) -> None:
+        """Leave the setting that has just been changed, for the entry after it."""
+        self.back()
+        self.refresh()
+        self.next_entry()
+
+    def select(self) -> Taken | None:
+        """Open the entry, or take it. The lobby carries out an action that is taken."""
+        entry, title = self.entry, self.path[-1].title
         if isinstance(entry, Group):
-            self.path.append(0)
-        elif isinstance(entry, Setting):
-            self._step(entry)
-        elif entry is _BACK:
-            self.path = [len(self._groups)]  # at Done, since most visits are for one thing
+            self._open(entry)
+        elif isinstance(entry, Choice):
+            with suppress(Refusal):  # its card says why
+                return Taken(entry, title, take(self._state, entry))
+        elif entry is BACK:
+            self.back()
         else:
             self.asks_again = entry.asks_twice and not self.asks_again
-            return None if self.asks_again else entry
+            return None if self.asks_again else Taken(entry, title)
         return None
 
-    def _step(self, setting: Setting) -> None:
-        """Take the next choice. One that cannot be played is only shown, with its reason."""
-        now = self.refused[0] if self.refused else setting.now
-        index = 0 if now is None else (now + 1) % len(setting.choices)
-        try:
-            take(self._state, setting.choices[index], self._state.party.joined | {self.seat})
-        except Refusal as refusal:
-            self.refused = (index, refusal.message)
-        else:
-            self.refresh()
+    def _top(self) -> Place:
+        return Place("", [*top_entries(self._state, self.seat), DONE])
+
+    def _open(self, group: Group) -> None:
+        """Open a group. A setting begins after the choice that holds, which so comes last."""
+        entries = group.entries
+        holding = (
+            number
+            for number, entry in enumerate(entries, 1)
+            if isinstance(entry, Choice) and entry.holds and not entry.is_switch
+        )
+        first = next(holding, 0)
+        self.path += (Place(group.title, [*entries[first:], *entries[:first], BACK]),)
+
+    def _show(self, index: int) -> None:
+        self.path = (*self.path[:-1], self.path[-1]._replace(at=index))

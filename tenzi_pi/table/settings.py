@@ -5,7 +5,8 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, convert, to_builtins
 
-from tenzi_pi.game.rules import Rules
+from tenzi_pi.game.rules import PLAIN, Rules
+from tenzi_pi.game.twist import twists_of
 from tenzi_pi.party.people import WIRED_SEATS
 
 COLOURS = {
@@ -18,6 +19,9 @@ COLOURS = {
     "pink": "#ff8ad0",
     "white": "#f2f2f2",
 }
+
+# The keys that say which game is played, with plain Classic's values.
+CLASSIC = {"modes": (PLAIN,), "challenge": None, "target_number": None, "pattern": None}
 
 Speed = Literal["slow", "ordinary", "quick"]
 BotCount = Annotated[int, Meta(ge=0, le=WIRED_SEATS - 1)]
@@ -42,6 +46,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     def updated(self, changes: Mapping[str, Any]) -> "Settings":
         values = {**self.flat(), **changes}
         return convert({**values, "rules": values}, Settings, str_keys=True)
+
+
+def is_classic(rules: Rules) -> bool:
+    return twists_of(rules)[0].name == PLAIN
 
 
 def standard_colour(seat: int) -> str:

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from tenzi_pi.game.deck import Deck
+from tenzi_pi.game.mix import Mix
 from tenzi_pi.game.press import Button
 from tenzi_pi.game.rules import Level, Rules
-from tenzi_pi.game.twist import team_twist
+from tenzi_pi.game.twist import team_twist, title_of
 from tenzi_pi.message import Wording, message
 from tenzi_pi.party.commands import Command, SetHeadStart, SetLevel, apply
 from tenzi_pi.party.people import WIRED_SEATS
@@ -18,11 +19,13 @@ from tenzi_pi.party.seating import FitSeats
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.undo import TakeBack
 from tenzi_pi.table.events import Chosen, Event, Participant
-from tenzi_pi.table.settings import Settings, standard_colour
+from tenzi_pi.table.settings import Settings, is_classic, standard_colour
 from tenzi_pi.text import name_key
 from tenzi_pi.units import MS
 
 TOUCH_RESOLUTION = 10 * MS
+MAX_RECENT = 2
+TABLES = [range(1, 1 + size) for size in range(1, 1 + WIRED_SEATS)]  # one of each size
 
 
 class Seat(NamedTuple):
@@ -75,6 +78,7 @@ class TableState:
     invitation: Invitation | None = None
     taught: object = None  # the game whose cards were last shown
     taught_levels: set[tuple[Who, Level]] = field(default_factory=set)
+    recent_games: list[Rules] = field(default_factory=list)  # newest first, without this one
     host_steps: list[HostStep] = field(default_factory=list)
     outbox: list[Event] = field(default_factory=list)
     _party: Party = field(default_factory=Party)
@@ -128,7 +132,10 @@ class TableState:
         for number, person in self.party.people.items() if "level" in changes else ():
             if person.level:
                 self.apply(SetLevel(number, None))
+        games = {title_of(game): game for game in (self.settings.rules, *self.recent_games)}
         self.settings = self.settings.updated(changes)
+        games.pop(title_of(self.settings.rules), None)
+        self.recent_games = [game for game in games.values() if not is_classic(game)][:MAX_RECENT]
         self.outbox.append(Chosen(self.settings.flat()))
 
     def give_head_starts(self, players: Mapping[int, Who], dice: Mapping[int, int]) -> None:
@@ -168,10 +175,20 @@ class TableState:
         return Participant(seat, self.party.name(who), self.colour(seat), is_bot)
 
     def obstacle(self, rules: Rules, people: Collection[int]) -> Wording | None:
-        """Why these seats cannot play these rules, or None if they can."""
-        if self.party.heat and (twist := team_twist(rules)):
+        """Why these seats cannot play these rules, in players' words, or None if they can."""
+        twist, seats = team_twist(rules), sorted([*people, *self.bots(people, rules)])
+        if twist and self.party.heat:
             return message("obstacle.teams", game=twist.title)
-        return self.deck.obstacle(rules, sorted([*people, *self.bots(people, rules)]))
+        if not self.deck.obstacle(rules, seats):
+            return None
+        if Mix(rules, seats).teams != Mix(replace(rules, teams=None), seats).teams:
+            return message("obstacle.set_teams", seats=[*map(str, rules.teamed)])
+        sizes = [len(table) for table in TABLES if not self.deck.obstacle(rules, table)]
+        if len(sizes) == 1:
+            return message("obstacle.players", game=title_of(rules), n=sizes[0])
+        if twist and sizes:
+            return message("obstacle.unequal")
+        return message("obstacle.other", game=title_of(rules))
 
     def _bot(self, seat: int) -> Label:
         taken = {name_key(one.name) for one in self.seats.values()}

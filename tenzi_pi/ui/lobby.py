@@ -11,12 +11,12 @@ from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.ui.display import PhaseDisplay
 from tenzi_pi.ui.invitation import joining_card, with_data_hint
 from tenzi_pi.ui.lessons import game_name, level_lesson, twist_lesson
-from tenzi_pi.ui.menu import menu_card
+from tenzi_pi.ui.menu import menu_card, news_lines
 from tenzi_pi.ui.outcome import LitCard, champion_card, result_card, round_snapshot, standings_card
 from tenzi_pi.ui.scores import heat_title, match_score
 from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
 from tenzi_pi.ui.view import Card, Look
-from tenzi_pi.ui.words import say, say_lines, worded
+from tenzi_pi.ui.words import say, say_lines, shown_name, worded
 from tenzi_pi.units import NEVER, SECOND
 
 STANDINGS_AFTER = 4 * SECOND
@@ -42,6 +42,8 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
             card = replace(card, roll=say("button.sit"))
         else:
             card = self._welcome(seat)
+        if news := self._news(seat):
+            card = Card(title=self.name(seat), lines=news, roll=card.roll, tenzi=card.tenzi)
         if lobby.menu and joined:  # so TENZI starts nothing
             lines = say_lines("menu.in_use", name=state.name(lobby.menu.seat))
             card = Card(title=card.title, badge=card.badge, lines=lines)
@@ -72,10 +74,20 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         elif party.joined:
             room = "" if party.joined >= state.seats.keys() else say("lobby.room_for_friends")
             headline, detail = say("lobby.start"), self._extra_bot() or room
+        detail = " ".join(self._news(None)) or detail
         people = party.called or party.joined
         players = state.line_up(people) if people else {}
         lanes = waiting_lanes(state, players, state.rules_for(players))
         return Snapshot(phase="lobby", title=title, headline=headline, detail=detail, lanes=lanes)
+
+    def _news(self, seat: int | None) -> tuple[str, ...]:
+        """What the menu has just changed. All who have joined, and the room, hear of a new game."""
+        if not (news := self.phase.news):
+            return ()
+        change = news.taken.change
+        is_new_game = change and (change.added or change.replaced)
+        is_told = seat == news.seat or (is_new_game and seat in (None, *self.party.joined))
+        return news_lines(news.taken) if is_told else ()
 
     def _calling(self, heat: Heat, seat: int) -> Card:
         party, title = self.party, heat_title(self.party.tournaments[-1], heat)
@@ -102,7 +114,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
             )
         playing = len(party.joined) + len(state.bots(party.joined, rules))
         level = say(f"level.{rules.level_of(seat)}")
-        card = Card(title=name, badge=say("lobby.badge", level=level, playing=playing))
+        card = Card(title=name, badge=say("lobby.badge", level=level, n=playing))
         if obstacle := self._obstacle():
             return replace(
                 card, lines=(obstacle,), roll=say("button.hold_for_menu") if wired else ""
@@ -125,8 +137,8 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         if ranked and now >= standings_at:
             card, led, until = standings_card(party, who, standings_at, now)
         elif who in outcome.champions and now >= standings_at:
-            feat = say("result.won_final")
-            card, led, until = champion_card(party.name(who), feat, standings_at, now)
+            name, feat = shown_name(party.name(who)), say("result.won_final")
+            card, led, until = champion_card(name, feat, standings_at, now)
         else:
             card, led, until = result_card(outcome, played, now)
             card = replace(card, lines=(*card.lines, *self._what_next(outcome, played)))

@@ -14,7 +14,7 @@ from tenzi_pi.party.seating import FitSeats
 from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.table.countdown import deal_round
 from tenzi_pi.table.settings import Settings, Speed
-from tenzi_pi.ui.words import ordinal, worded
+from tenzi_pi.ui.words import ordinal
 from tenzi_pi.virtual.box import Played, VirtualBox
 
 MAX_ABANDONED = 5  # in a row. A heat that nobody finishes is played again
@@ -46,8 +46,8 @@ def simulate_tournament(
     box.command(StartTournament(seats))
     while state.party.heat:
         players = state.line_up(state.party.called)
-        if why := state.obstacle(rules, state.party.called):
-            raise InputError(f"a heat of {len(players)} cannot be played: {worded(why)}")
+        if why := deck.obstacle(rules, list(players)):
+            raise InputError(f"a heat of {len(players)} cannot be played: {why}")
         dealt, seed = deal_round(state, list(players))
         names_of = {seat: state.party.name(who) for seat, who in players.items()}
         box.start(

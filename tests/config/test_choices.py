@@ -19,9 +19,8 @@ STANDARD = standard_config(4)
 
 def chosen(state_dir, config, *choices):
     table = box(state_dir, config)
-    table.seat(2).roll(hold=1.1)
-    for item, value in choices:
-        choose(table.seat(2), item, value)
+    for titles in choices:
+        choose(table.seat(2), *titles)
     return table
 
 
@@ -32,7 +31,7 @@ def write(state_dir, version=1, **choices):
 
 
 def test_choices_survive_a_restart_until_the_config_changes_that_key(tmp_path):
-    chosen(tmp_path, {}, ("Mega", "On"), ("Rounds", "3"), ("Head start", "2 of 20"))
+    chosen(tmp_path, {}, ("Mega",), ("Rounds", "3"), ("My head start", "2 of 20"))
     rules = load_settings(tmp_path, STANDARD).rules
     assert (rules.modes, rules.rounds_played, rules.head_start) == (("mega",), 3, {2: 2})
     edited = read_config({"rules": {"rounds_played": 5, "settle_ms": 300}})
@@ -48,7 +47,9 @@ def test_a_choice_that_the_config_has_overruled_does_not_come_back(tmp_path):
 
 @pytest.mark.parametrize("mode", ["Classic", "Target", "Reverse"])
 def test_a_saved_target_that_is_no_longer_a_face_bars_no_game(tmp_path, mode):
-    table = chosen(tmp_path, {}, ("Goal", "Target"), ("Target", "6"), ("Goal", mode))
+    table = chosen(tmp_path, {}, ("Target",), ("Target number", "6"))
+    if mode != "Target":
+        choose(table.seat(2), "Target" if mode == "Classic" else mode)
     table.restart({"rules": {"sides": 4}})
     table.seat(1).roll()
     table.seat(1).tenzi()
@@ -129,7 +130,7 @@ def test_whatever_is_saved_some_table_can_start_a_round(tmp_path_factory, choice
     assert not all(why_unplayable(rules, range(1, 1 + seats)) for seats in range(1, 9))
 
 
-@pytest.mark.parametrize("item", ["Level", "All levels"])
+@pytest.mark.parametrize("item", ["My level", "All levels"])
 @pytest.mark.parametrize("edit", [{"assist": False}, {"level": "pick"}])
 def test_an_edit_of_any_key_for_levels_overrules_the_menu(tmp_path, item, edit):
     chosen(tmp_path, {}, (item, "Sharp"))

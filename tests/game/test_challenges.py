@@ -154,8 +154,7 @@ def test_a_deal_passes_over_what_the_mix_cannot_play():
 def test_a_challenge_from_the_menu_is_taught_and_named_in_history(tmp_path, tenzi_pi):
     table = VirtualTable({"table": {"bots": 1}}, pictures=False, state_dir=tmp_path)
     red = table.seat(1)
-    red.roll(hold=1.1)
-    choose(red, "Goal", "Target")
+    choose(red, "Target")
     choose(red, "Sums", "Sevens")
     table.restart()
     red.roll()

@@ -157,11 +157,7 @@ def test_bots_sometimes_fumble_at_sharp():
 def test_sharp_is_chosen_at_the_table_and_taught_once(tenzi_table):
     red, blue = tenzi_table.seat(1), tenzi_table.seat(2)
     blue.roll()
-    red.roll(hold=1.1)
-    choose(red, "Level", "Sharp")
-    assert red.text.startswith("Level\nRed\n")  # whose setting it is
-    choose(red, "Done")
-    red.tenzi()
+    choose(red, "My level", "Sharp")
     assert ("Sharp" in red.text, "Easy" in blue.text) == (True, True)
     for taught in (True, False):
         red.roll()
@@ -181,7 +177,8 @@ def test_a_winner_is_invited_to_the_next_level(level, invited):
     assert f"try {invited}" in red.text
     assert ("try" in blue.text, level.capitalize() in blue.text) == (False, True)
     red.roll(hold=2.1)
-    assert "Level" in red.text
+    red.roll()
+    assert red.text.startswith("My level")
 
 
 @pytest.mark.parametrize(("head_start", "kept"), [(6, 6), (2, 3)])
@@ -227,10 +224,8 @@ def test_catch_up_moves_head_starts_within_their_limits_and_says_so(tmp_path):
 def test_the_menu_switches_catch_up_on_and_bots_earn_nothing():
     table = headless()
     red = table.seat(1)
-    red.roll(hold=1.1)
-    for item, value in {"Bots": "1", "Catch-up": "On", "Done": None}.items():
-        choose(red, item, value)
-    red.tenzi()
+    choose(red, "Bots", "1")
+    choose(red, "Catch-up", "On")
     red.tenzi()
     assert table.finish().places == {2: 1}
     assert box_of(table).state.settings.rules.head_start == {1: 1}

@@ -16,6 +16,7 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, precondition, rule
 
+from tenzi_pi.game.twist import modes
 from tenzi_pi.inputs.browser import BrowserSeat
 from tenzi_pi.message import Message
 from tenzi_pi.party.commands import AddList, FillSeats, FreeName, SetClosed, SetHeadStart, SetLevel
@@ -37,7 +38,7 @@ from tests.party.model import Contest, Model, places_of
 WIRED = {1: "Red", 2: "Blue", 3: "Green"}
 NAMES = st.sampled_from(["Ann", "Bo", "Cy", "Di", "Eve", "Flo", "Gus", "Red"])
 ANY = st.integers(0, 999)
-MODES = ["goal", "tap", *(f"mode:{m}" for m in ("mega", "team", "timed", "mirror", "twisted"))]
+MODES = [f"mode:{mode}" for mode in modes()[1:]]
 SETTINGS = st.sampled_from([*MODES, "surprise", "rounds_played", "bots", "catch_up", "all_levels"])
 HANG_S = 120  # only so that a step without end fails, and does not hang the tests
 MOST_ROUNDS = 200  # to finish any tournament here
@@ -298,8 +299,10 @@ class Evening(RuleBasedStateMachine):
 
     @rule(setting=SETTINGS, index=ANY)
     def choose(self, setting, index):
-        offered = (one for group in self.shown_to_host["menu"] for one in group["settings"])
-        choices = next(one["choices"] for one in offered if one["setting"] == setting)
+        entries = [*self.shown_to_host["menu"]]
+        for entry in entries:
+            entries += entry.get("entries", ())
+        choices = [entry for entry in entries if entry.get("setting") == setting]
         self.done(self.box.command, Choose(setting, pick(choices[:4], index)["choice"]))
 
     @rule()
@@ -489,9 +492,8 @@ class Evening(RuleBasedStateMachine):
 
     def play_the_tournament_out(self):
         self.play(1, "end")
-        for setting in ["surprise", *MODES]:  # the box may be set to one that a heat cannot play
-            with suppress(ValueError):
-                self.box.command(Choose(setting, "off"))
+        with suppress(ValueError):  # the box may be set to a game that a heat cannot play
+            self.box.command(Choose("game", "classic"))
         for _ in range(MOST_ROUNDS):
             if not (up := self.scoreboard.party.up):
                 break

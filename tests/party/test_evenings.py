@@ -85,14 +85,9 @@ def test_a_heat_that_is_played_again_counts_once(table, tenzi_pi, tmp_path):
 
 def test_a_name_is_chosen_with_two_buttons_and_takes_its_level_to_another_seat(table):
     table.host.add("Bo", "Ann")
-    for seat, entries in (
-        (1, {"Name": "Bo", "Level": "Pick", "Head start": "3 of 10", "Leave the table": None}),
-        (2, {"Name": "Bo", "Done": None}),
-    ):
-        table.seat(seat).roll(hold=1.1)
-        for entry, value in entries.items():
-            choose(table.seat(seat), entry, value)
-        table.seat(seat).tenzi()
+    for titles in (("My name", "Bo"), ("My level", "Pick"), ("3 of 10",), ("Leave the table",)):
+        choose(table.seat(1), *titles)
+    choose(table.seat(2), "My name", "Bo")
     table.restart(power_cut=True)
     assert [table.seat(seat).text.split("\n")[0] for seat in (1, 2)] == ["Red", "Bo"]
     for seat in (1, 2):
@@ -135,9 +130,7 @@ def test_a_real_decoder_reads_the_wifi_and_the_address_from_the_glass(address):
 def test_on_the_boxs_own_wifi_the_address_takes_turns_with_a_word_on_mobile_data(wifi):
     table, said = VirtualTable(), set()
     invite(table, Invitation("10.42.0.1:8710", "BCDFG", "BCDFGHJK", wifi))
-    table.seat(2).roll(hold=1.1)
-    choose(table.seat(2), "Phones", "On")
-    choose(table.seat(2), "Guests")
+    choose(table.seat(2), "Phones", "On")  # which goes on to the guests' code
     for _ in range(4):
         table.wait(4)
         said |= {(seat, "BCDFG" in table.seat(seat).text) for seat in (1, 2)}

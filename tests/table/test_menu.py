@@ -1,190 +1,232 @@
-"""The menu's shape, and the lobby's ways in and out."""
+"""The menu as a player meets it: how far things are, the ways back, and games that clash."""
 
 from collections import deque
 from copy import copy
+from itertools import permutations
+from statistics import median
 
 import pytest
 
 from tenzi_pi.config.challenges import deck_with
+from tenzi_pi.game.mix import why_unplayable
+from tenzi_pi.game.rules import LEVELS, Rules
 from tenzi_pi.game.twist import TWISTS, modes
+from tenzi_pi.table.commands import Choose, Undo, carry_out
 from tenzi_pi.table.menu import Menu
-from tenzi_pi.table.menu_entries import groups
+from tenzi_pi.table.menu_tree import Choice, Group
 from tenzi_pi.testing import VirtualTable
-from tenzi_pi.ui.menu import entry_title, menu_card
-from tenzi_pi.ui.screens.text import BOLD, SMALL, width, write
-from tests.driving import GROUPS, box_of, choose, scoreboard
-from tests.helpers import FIVES, THREES, headless
+from tenzi_pi.web.host.warnings import report
+from tests.driving import box_of, choose, go_to, scoreboard
+
+MODES = modes()[1:]
+REVERSE_WITH_AN_EIGHT = {"modes": ["reverse"], "target_number": 8}
+COOP_FOR_ONE = {"modes": ["coop"], "coop_pattern": [5, 5, 0, 0, 0, 0]}
 
 
-def done(player):
-    choose(player, "Done")
-    player.tenzi()
+def table_with(state_dir=None, **rules):
+    return VirtualTable({"rules": rules}, pictures=False, state_dir=state_dir)
 
 
-def test_everything_is_on_the_panel_within_ten_presses():
-    seen, menus = set(), deque([(box_of(headless()).state, None, 0)])
+def rules_of(table):
+    return box_of(table).state.settings.rules
+
+
+def shortest_taps(table):
+    """The fewest taps that take each choice once the menu is open, by a breadth-first search."""
+    found, seen, menus = {}, set(), deque([(Menu(box_of(table).state, 1), ())])
     while menus:
-        state, before, presses = menus.popleft()
-        for press in (Menu.next_entry, Menu.change) if before else (None,):
-            mine = copy(state)
-            menu = Menu(mine, 1)
-            if press:
-                menu.path, menu.refused = list(before.path), before.refused
-                press(menu)
-            card = menu_card(menu, mine)
-            if (card.title, card.big) not in seen:
-                seen.add((card.title, card.big))
-                menus += [(mine, menu, presses + 1)] if presses < 10 else []
-    wanted = {one.name for one in deck_with().challenges} | {TWISTS[m].title for m in modes()}
-    wanted |= GROUPS.keys() - {"Ours", "Name", "Guests", "Host", "End tournament"} | {
-        "Done",
-        "Sharp",
-    }
-    assert wanted - {word for pair in seen for word in pair} == set()
-    assert {family for family, big in seen if big == "Any"} > deck_with().families.keys()
+        menu, taps = menus.popleft()
+        if (place := tuple(one.at for one in menu.path)) in seen:
+            continue
+        seen.add(place)
+        if isinstance(menu.entry, Choice):
+            found[menu.entry.id] = (*taps, "tenzi")
+        elif isinstance(menu.entry, Group):
+            (opened := copy(menu)).select()
+            menus.append((opened, (*taps, "tenzi")))
+        menu.next_entry()
+        menus.append((menu, (*taps, "roll")))
+    return found
 
 
-def test_no_title_is_cut_short():
-    top = groups(box_of(headless()).state, 1)
-    for entry in (*top, *(entry for group in top for entry in group.entries)):
-        assert width(write(entry_title(entry), BOLD)) <= 128 - 6 - width(write("Table", SMALL)), (
-            entry.id
-        )
-
-
-@pytest.mark.parametrize(
-    ("challenge", "words"),
-    [("Night sky", "ones on top"), ("Sums", "Sums:\na new one"), ("any", "Any challenge")],
-)
-def test_the_lobby_says_which_challenge_is_next(challenge, words):
-    red = VirtualTable({"rules": {"challenge": challenge}}).seat(1)
-    red.roll()
-    assert words in red.text
-
-
-def test_a_choice_that_cannot_be_played_says_why_and_changes_nothing(tenzi_table):
-    red = tenzi_table.seat(1)
-    red.roll(hold=1.1)
-    choose(red, "Mega", "On")
-    choose(red, "Pictures", "Chessboard")
-    assert "No: a picture needs a hand of 10 dice" in red.text
-    choose(red, "Goal", "Reverse")
-    assert "No: mega and reverse cannot mix" in red.text
-    choose(red, "Goal", "Co-op")
-    done(red)
-    red.tenzi()
-    assert tenzi_table.finish().modes == ["mega", "coop"]
-
-
-@pytest.mark.parametrize("people", [1, 3, 5])
-def test_a_bot_is_the_missing_partner(people):
-    table = VirtualTable({"seat": [{}] * 5, "rules": {"modes": ["team"]}}, pictures=False)
-    for seat in range(1, people + 1):
-        table.seat(seat).roll()
-    assert "A bot fills the gap" in table.seat(1).text
-    table.seat(1).tenzi()
-    table.wait(8)
-    assert [player["bot"] for player in table.events[0]["players"]] == [False] * people + [True]
-
-
-@pytest.mark.parametrize(("who", "deed"), [(2, "Leave the table"), (1, "Clear seats")])
-def test_a_seat_that_joined_by_mistake_can_be_emptied(tenzi_table, who, deed):
-    red, blue = tenzi_table.seat(1), tenzi_table.seat(2)
-    red.roll()
-    blue.roll()
-    tenzi_table.seat(who).roll(hold=1.1)
-    choose(tenzi_table.seat(who), deed)
-    tenzi_table.seat(who).tenzi()
-    assert "ROLL to join" in blue.text
-    red.tenzi()
-    assert len(tenzi_table.finish().seats) == 1
-
-
-def test_the_wait_can_be_skipped_exactly_while_the_rest_are_idle(tenzi_table):
-    red, blue = tenzi_table.start(dice={1: THREES, 2: [1, 2] * 20})
-    red.tenzi(at=1)
-    blue.roll(at=3)
-    red.tenzi(at=7.9)
-    tenzi_table.run_until(7.99)
-    assert ("skip" in red.text, tenzi_table.results) == (False, [])
-    tenzi_table.run_until(8)
-    assert "TENZI skip the wait" in red.text
-    red.tenzi()
-    assert tenzi_table.results[0].places == {1: 1}
-
-
-def test_rivals_are_told_who_won_and_what_is_left(tenzi_table):
-    red, blue = tenzi_table.start(dice={1: THREES, 2: [1, 2] * 20})
-    red.tenzi(at=1)
-    tenzi_table.run_until(1.1)
-    assert "Red won! Go for 2nd" in blue.text
-    tenzi_table.run_until(3.2)
-    assert blue.text.startswith("For 2nd: Red won\n2nd?\nROLL till all match")
-
-
-def test_a_tap_of_menu_in_a_round_says_how_to_leave(tenzi_table):
-    red, _ = tenzi_table.start()
-    tenzi_table.menu()
-    assert "Hold MENU to leave" in red.text
+def presses(table):
+    """The presses for each other level, a surprise, each mode and each challenge, with the hold."""
+    state = box_of(table).state
+    counts = {id_: 1 + len(taps) for id_, taps in shortest_taps(table).items()}
+    levels = [counts["level", level] for level in LEVELS if level != state.rules.level_of(1)]
+    switches = [n for (setting, _), n in counts.items() if setting.startswith("mode:")]
+    others = [one for one in deck_with().challenges if one.name != state.rules.challenge]
+    challenges = [counts[f"family:{one.family}", f"is:{one.name}"] for one in others]
+    assert len(switches) == len(MODES)
+    return levels, counts["surprise", "any"], switches, challenges
 
 
 @pytest.mark.parametrize(
-    ("rules", "dice", "advice"),
+    ("games", "level"),
     [
-        ({"modes": ["team"], "teams": [[1, 2], [3, 4]]}, THREES, "Wait for the others"),
-        ({"modes": ["coop"], "coop_pattern": [0, 0, 40, 0, 0, 0]}, THREES, "Wait for the others"),
-        ({"modes": ["stealzi"]}, [1] * 9 + [3, 3], "TENZI steals!"),
-        ({"modes": ["tower"]}, THREES, "TENZI stacks a die"),
-        ({"modes": ["reverse"]}, THREES, "ROLL to get these ↑"),
+        ((), "Easy"),
+        (("Grin", "Sevens", "Target"), "Pick"),
+        (("Mega", "Timed", "Night sky"), "Sharp"),
+        (("Mega", "Timed", "Bullseye"), "Easy"),
     ],
 )
-def test_the_pages_get_each_seats_own_advice(tenzi_table, rules, dice, advice):
-    red, *_ = tenzi_table.start(4, dice={1: dice, 2: [2] * 9 + [1]}, **rules)
-    red.roll(at=1.2 if "stealzi" in rules["modes"] else 9)
-    tenzi_table.run_until(1.8)
-    assert scoreboard(tenzi_table).advice[1] == advice
+def test_every_everyday_change_is_a_few_presses_away(games, level):
+    table = table_with()
+    if games:
+        table.host.add("Ann", "Bo", "Cy")
+        for titles in (*zip(games), ("My name", "Bo"), ("My level", level)):
+            choose(table.seat(1), *titles)
+        assert len(box_of(table).state.recent_games) == 2
+    levels, surprise, switches, challenges = presses(table)
+    assert max(*levels, surprise) <= 5
+    assert median(switches) <= 8
+    assert max(*switches, *challenges) <= 16
 
 
-def play_match(table, winners, seats=2, **rules):
-    for winner in winners:
-        players = table.start(dice=dict.fromkeys(range(1, seats + 1), FIVES), **rules)
-        for player in players:
-            player.tenzi(at=1 if player.seat == winner else 2)
-        table.finish()
-    table.wait(5)
-    return players
+def test_the_counted_presses_end_with_the_menu_closed():
+    table = table_with()
+    taps = shortest_taps(table)["family:Sums", "is:Bullseye"]
+    table.seat(1).roll(hold=1.1)
+    for button in taps:
+        getattr(table.seat(1), button)()
+    assert (scoreboard(table).menu, rules_of(table).challenge) == (None, "Bullseye")
 
 
-def test_a_match_that_nobody_won_has_no_champion():
-    rules = {"modes": ["coop"], "rounds_played": 2, "time_limit_s": 0.6}
-    table = VirtualTable({"rules": rules})
-    assert play_match(table, [1, 1])[0].text.startswith("Final\n2/2\nRed: won 0")
-    assert "champion" not in [event["event"] for event in table.events]
+def test_a_game_is_taught_before_it_is_chosen_and_looking_changes_nothing():
+    table = table_with()
+    red = table.seat(1)
+    go_to(red, "Grin")
+    assert deck_with().find("Grin")[0].lesson in red.text
+    go_to(red, "Mega")
+    assert "\n".join(TWISTS["mega"].lesson) in red.text
+    assert rules_of(table) == Rules()
 
 
-def test_the_second_team_is_second_in_the_standings():
-    table = VirtualTable({"rules": {"modes": ["team"], "rounds_played": 3}})
-    assert "2nd Blue" in play_match(table, [1], seats=4)[1].text
+def test_back_and_a_held_roll_each_go_up_one_list():
+    table = table_with()
+    red = table.seat(1)
+    go_to(red, "Bot speed", "Slow")
+    red.roll()
+    assert red.text.startswith("Bot speed\nnow\n3/4\nOrdinary")
+    red.roll()
+    red.tenzi()
+    assert red.text.startswith("Bot speed\n2/8\nOrdinary")
+    red.roll(hold=3)
+    assert red.text.startswith("Players")
+    red.roll(hold=1.1)
+    assert scoreboard(table).menu is None
 
 
-def test_the_champion_has_the_gold_until_the_game_is_changed():
-    table = VirtualTable({"rules": {"rounds_played": 3}})
-    red, blue = play_match(table, [2, 2, 1])
-    snapshot = scoreboard(table)
-    assert (snapshot.headline, [lane.gold for lane in snapshot.lanes]) == ("Champion: Blue", [0, 1])
+@pytest.mark.parametrize("entry", ["Mega", "Done"])
+def test_a_doubled_press_that_closes_the_menu_starts_no_round(entry):
+    table = table_with()
+    go_to(red := table.seat(1), entry)
+    red.tenzi()
+    table.wait(0.2)
+    red.tenzi()
+    assert scoreboard(table).phase == "lobby"
+    table.wait(0.2)
+    red.tenzi()
+    assert scoreboard(table).phase == "countdown"
+
+
+@pytest.mark.parametrize(
+    ("rules", "game", "replaced", "title"),
+    [
+        ({"modes": ["stealzi", "timed"]}, "Tower", "Stealzi", "Timed+Tower"),
+        ({"modes": ["stealzi"]}, "Sevens", "Stealzi", "Sevens"),
+        ({"modes": ["mega", "target"]}, "Grin", "Mega and Target", "Grin"),
+        ({"challenge": "Pictures"}, "Mega", "Pictures", "Mega"),
+        ({"pattern": [6, 4]}, "Mega", "House", "Mega"),
+        (REVERSE_WITH_AN_EIGHT, "Target", "Reverse and the target number", "Target"),
+        (COOP_FOR_ONE, "Mega", "your Co-op pattern", "Co-op+Mega"),
+    ],
+)
+def test_a_game_replaces_what_it_clashes_with_and_says_so(rules, game, replaced, title):
+    table = table_with(**rules)
+    red, blue = table.seat(1), table.seat(2)
+    go_to(red, game)
+    assert f"It replaces {replaced}." in red.text
+    red.tenzi()
+    blue.roll()
+    told = (red.text, blue.text, scoreboard(table).detail)
+    assert all(f"{game} replaces {replaced}." in text for text in told)
     table.wait(4)
-    assert (red.led, blue.led) == (False, True)
-    red.roll(hold=1.1)
-    choose(red, "Mega", "On")
-    done(red)
-    assert "CHAMP" not in blue.text
+    assert ("replaces" in red.text, scoreboard(table).title) == (False, title)
 
 
-def test_a_match_can_be_begun_afresh():
-    table = VirtualTable({"rules": {"rounds_played": 3}})
-    red, _ = play_match(table, [2, 2])
-    red.roll(hold=1.1)
-    choose(red, "New match")
+def test_a_mode_that_is_turned_off_takes_with_it_what_needs_it():
+    table = table_with(modes=["mega", "timed"], pattern=[12, 8])
+    go_to(red := table.seat(1), "Mega")
+    assert "This turns off House too.\nROLL next\nTENZI turn off" in red.text
     red.tenzi()
+    assert "House and Mega are off.\nThe game is Timed." in red.text
+
+
+def test_of_any_two_modes_the_first_stays_exactly_if_they_mix():
+    state = box_of(table_with()).state
+    for pair in permutations(MODES, 2):
+        state.choose({"modes": pair[:1]})
+        carry_out(state, Choose(f"mode:{pair[1]}", "on"))
+        clash = why_unplayable(Rules(modes=pair), (1, 2))
+        assert state.settings.rules.modes == (pair[1:] if clash else pair)
+
+
+@pytest.mark.parametrize(
+    ("rules", "game", "title"),
+    [
+        ({"modes": ["mega"], "pattern": [12, 8], "target_number": 3}, "Back to Classic", "Classic"),
+        ({"challenge": "Sevens"}, "Target", "Target"),
+        ({"pattern": [6, 4]}, "Mega", "Mega"),
+    ],
+)
+def test_what_replaces_the_configs_game_survives_a_restart(tmp_path, rules, game, title):
+    table = table_with(tmp_path, **rules)
+    choose(table.seat(1), game)
+    table.restart()
+    assert scoreboard(table).title == title
+    assert (rules_of(table).pattern, rules_of(table).target_number) == (None, None)
+
+
+def test_the_last_two_games_come_first_and_come_back_whole():
+    table = table_with(modes=["target", "timed"], target_number=4)
+    red = table.seat(1)
+    for game in ("Back to Classic", "Grin", "Sevens", "Games"):
+        choose(red, game)
+    assert red.text.startswith("Grin\nrecent")
+    red.roll()
     red.tenzi()
-    assert "1/3" in red.text
+    assert (scoreboard(table).title, rules_of(table).target_number) == ("Target+Timed", 4)
+
+
+def test_the_host_is_told_what_was_replaced_and_can_undo_it():
+    table = table_with(modes=["stealzi"])
+    box, command = box_of(table), Choose("family:Sums", "is:Sevens")
+    assert report(box.state, command) == "Sevens replaces Stealzi."
+    box.command(command)
+    assert scoreboard(table).title == "Sevens"
+    box.command(Undo())
+    assert rules_of(table) == Rules(modes=("stealzi",))
+
+
+def test_teams_cannot_be_chosen_in_a_tournament():
+    table = table_with()
+    table.host.add("Ann", "Bo")
+    table.host.tournament(2, 1)
+    choose(red := table.seat(1), "Team")
+    assert "A tournament cannot be played as Team." in red.text
+    assert rules_of(table) == Rules()
+
+
+def test_the_lobby_says_how_many_a_coop_pattern_is_for():
+    red = table_with(modes=["coop"], coop_pattern=[10, 10, 10, 0, 0, 0]).seat(1)
+    red.roll()
+    assert "Co-op is set up for 3 players." in red.text
+
+
+def test_the_menu_keeps_its_place_when_the_host_adds_an_entry():
+    table = table_with()
+    go_to(red := table.seat(1), "Bots", "3")
+    table.host.add("Ann")
+    red.tenzi()
+    assert "Bots: 3" in red.text

@@ -5,7 +5,7 @@ import pytest
 from tenzi_pi.outputs.sound import Cue
 from tenzi_pi.table.events import PowerOff
 from tenzi_pi.testing import VirtualTable
-from tests.driving import box_of, choose
+from tests.driving import box_of, choose, go_to
 from tests.helpers import FIVES, THREES, replayed
 
 
@@ -118,10 +118,7 @@ def test_a_match_shows_standings_then_a_champion_then_starts_afresh(tenzi_table)
 
 
 def test_a_new_mode_is_taught_once(tenzi_table, red):
-    red.roll(hold=1.1)
-    choose(red, "Mega", "On")
-    choose(red, "Done")
-    red.tenzi()
+    choose(red, "Mega")
     red.tenzi()
     assert "Twenty dice each." in red.text
     tenzi_table.finish()
@@ -133,24 +130,23 @@ def test_a_new_mode_is_taught_once(tenzi_table, red):
 
 def test_the_menu_sets_up_the_next_round(tenzi_table, red, blue):
     red.roll()
-    blue.roll(hold=1.05)
+    choose(blue, "Target")
+    choose(blue, "Mega")
     choices = {
-        "Goal": "Target",
-        "Target": "4",
-        "Mega": "On",
+        "Target number": "4",
         "Bots": "1",
         "Bot speed": "Slow",
         "Rounds": "3",
-        "Level": "Pick",
-        "Head start": "8 of 20",
+        "My level": "Pick",
+        "My head start": "8 of 20",
         "Sound": "Off",
     }
-    for item, value in choices.items():
-        choose(blue, item, value)
+    for setting, value in choices.items():
+        choose(blue, setting, value)
+    blue.roll(hold=1.05)
     red.tenzi()
     assert "Blue is\nin the menu" in red.text
     choose(blue, "Done")
-    blue.tenzi()
     red.tenzi()
     tenzi_table.wait(10)
     assert "head start 8" in blue.text
@@ -166,7 +162,7 @@ def test_an_unplayable_table_is_told_why_and_a_late_joiner_cannot_make_one():
     red, blue, green = (table.seat(n) for n in (1, 2, 3))
     green.roll()
     green.tenzi()
-    assert "name every seat" in green.text
+    assert "The teams are set for seats 1 and 2." in green.text
     table.restart()
     red.roll()
     blue.roll()
@@ -180,7 +176,7 @@ def test_a_short_hold_only_joins_and_an_idle_menu_closes(tenzi_table, red):
     assert red.text.startswith("Red")
     red.roll(hold=1.01)
     tenzi_table.wait(14.9)
-    assert red.text.startswith("Just for you")
+    assert red.text.startswith("Games")
     tenzi_table.wait(0.2)
     assert red.text.startswith("Red")
 
@@ -189,10 +185,8 @@ def test_power_off_asks_twice(tenzi_table, red):
     heard = power_offs(tenzi_table)
     tenzi_table.menu()
     choose(red, "Power off")
-    red.tenzi()
     red.roll()
     choose(red, "Power off")
-    red.tenzi()
     assert heard == []
     red.tenzi()
     assert len(heard) == 1
@@ -252,7 +246,7 @@ def test_a_dead_heat_has_its_own_sound(tenzi_table):
 
 def test_the_self_test_names_a_swapped_wire_and_measures_bounce(tenzi_table, red, blue):
     tenzi_table.menu()
-    choose(red, "Self-test")
+    go_to(red, "Self-test")
     red.tenzi()
     tenzi_table.seat(3).roll()
     assert "that was seat 3's ROLL, GPIO 6" in blue.text

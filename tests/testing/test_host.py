@@ -100,8 +100,7 @@ def test_a_person_has_one_seat_and_keeps_it_through_a_power_cut(table):
 
 def test_a_started_round_gives_a_person_their_level_only_if_they_play(table):
     table.host.seat("Ann", 3)
-    table.seat(3).roll(hold=1.1)
-    choose(table.seat(3), "Level", "Sharp")
+    choose(table.seat(3), "My level", "Sharp")
     table.start(2)
     table.finish()
     assert "sharp" not in table.export()

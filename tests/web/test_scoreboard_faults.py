@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tenzi_pi.config.schema import ScoreboardConfig
 from tenzi_pi.errors import BoxError
 from tenzi_pi.storage.history import History
-from tenzi_pi.table.menu_entries import groups
+from tenzi_pi.table.menu_entries import top_entries
 from tenzi_pi.ui.words import worded
 from tenzi_pi.units import SECOND
 from tenzi_pi.web import feed
@@ -136,7 +136,7 @@ def test_a_reverse_proxys_name_is_an_origin_and_no_link_leaves_its_path(open_box
 
 def test_the_menu_shows_the_scoreboards_address(open_box):
     box = open_box()
-    entries = [entry for group in groups(box.daemon.table.state, 1) for entry in group.entries]
+    entries = top_entries(box.daemon.table.state, 1)[-1].entries
     entry = next(entry for entry in entries if entry.id == "scoreboard")
     assert worded(entry.note).endswith(urlsplit(box.url).netloc)
 

@@ -1,22 +1,20 @@
-// The tab that chooses the game. Each choice says what it is.
+// The tab that chooses the game. It has the box's own menu, and each entry says what it is.
 
 import { $, draw, make } from "./common.js";
 import { state } from "./host-link.js";
-import { pick, rowButton, send, words } from "./host-parts.js";
+import { openSheet, rowButton, send, words } from "./host-parts.js";
 
-function settingRow({ setting, title, choices, now }) {
-  const choose = (choice) => send({ do: "Choose", setting, choice }, { verb: "Change it" });
-  const explained = choices.filter(({ about }) => about);
-  const offered = explained.length === 1 ? explained[0].about : explained.map(({ label }) => label).join(", ");
-  const about = now.about || offered;
-  return rowButton(() => pick(title, choices, now.choice, choose), words(title, about), make("span", "value", now.label));
+/** Makes the row of a group or of a choice. `back` returns to the sheet that the row is in. */
+function row(entry, back) {
+  const { setting, choice, entries } = entry;
+  const choose = () => send({ do: "Choose", setting, choice }, { verb: "Change it" });
+  const open = () => openSheet(entry.label, [make("div", "", ...entries.map((one) => row(one, open)))], { back });
+  const element = rowButton(entries ? open : choose, words(entry.label, entry.about), make("span", "value", entry.value));
+  if (!entries) element.setAttribute("aria-current", entry.holds);
+  return element;
 }
 
 export function showGame() {
   draw($("#game"), state.title);
-  const titles = state.menu.map(({ title }) => title);
-  draw($("#menu"), titles, () => titles.map((title) => make("details", "", make("summary", "", title), make("div"))));
-  state.menu.forEach(({ settings }, index) =>
-    draw($("div", $("#menu").children[index]), settings, () => settings.map(settingRow)),
-  );
+  draw($("#menu"), state.menu, () => state.menu.map((entry) => row(entry)));
 }

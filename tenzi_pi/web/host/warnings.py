@@ -9,10 +9,11 @@ from tenzi_pi.party.commands import AddList, Command, changed
 from tenzi_pi.party.forgetting import Erasure
 from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
-from tenzi_pi.table.commands import StopRound, Undo, choice_of
+from tenzi_pi.table.commands import Choose, StopRound, Undo, choice_of
 from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.scores import match_score, placings_line
 from tenzi_pi.ui.words import say
+from tenzi_pi.web.host.game import report_choice
 from tenzi_pi.web.host.results import round_title
 
 
@@ -31,6 +32,8 @@ def report(state: TableState, command: Command) -> str:
     """What to say once a command is carried out, if the page would not show it by itself."""
     if isinstance(command, Undo):
         return say("host.undone", step=last_step(state))
+    if isinstance(command, Choose):
+        return report_choice(state, command)
     if isinstance(command, AddList):
         here = sum(state.party.find(name) in state.party.present for name in command.names)
         added = len(command.names) - here
