@@ -56,4 +56,5 @@ def _spaced(typed: str) -> str:
 
 def _shows(character: str) -> bool:
     newer_emoji = category(character) == "Cn" and "\U0001f000" <= character <= "\U0001faff"
-    return character.isprintable() or is_joiner(character) or newer_emoji
+    is_fixed_space = character in "\xa0\u202f"  # as French has before a colon
+    return character.isprintable() or is_joiner(character) or newer_emoji or is_fixed_space

@@ -11,6 +11,7 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.message import Wording, message
 from tenzi_pi.party.people import MAX_PEOPLE
 from tenzi_pi.text import MAX_NAME, is_joiner, name_key, tidy_name
+from tenzi_pi.ui.words import say
 
 MAX_BYTES = 256 * 1024
 
@@ -51,13 +52,13 @@ class Preview(msgspec.Struct):
 def preview(data: bytes, columns: Sequence[int] = (), seats: Collection[str] = ()) -> Preview:
     """Read a list. The ticked names are valid, and differ from each other and from `seats`."""
     if len(data) > MAX_BYTES:
-        raise InputError(f"the list is larger than the limit of {MAX_BYTES // 1024} KiB")
+        raise InputError(say("bad_list.too_large", size=MAX_BYTES // 1024))
     text, is_unicode = decode(data)
     table = read_rows(text, _is_heading)
     start = _first_row_of_people(table)
     headings = table[start - 1] if start else [""] * len(table[0])
     if len({*columns}) < len(columns) or columns[2:] or {*columns} - {*range(len(headings))}:
-        raise InputError(f"choose one column, or two different ones, of the {len(headings)}")
+        raise InputError(say("bad_list.columns", count=len(headings)))
     chosen, is_certain = (list(columns), True) if columns else _choose(headings, table[start:])
     rows = [*_judged(table, start, headings, chosen, is_unicode)]
     _tell_apart(rows, seats)
@@ -166,7 +167,7 @@ def _tell_apart(rows: list[Row], seats: Collection[str]) -> None:
     """Shorten the long names and number the namesakes, without taking anybody's own name."""
     people = [row.name for row in rows if row.ticked]
     if len(people) > MAX_PEOPLE:
-        raise InputError(f"the list has {len(people):,} names, and the limit is {MAX_PEOPLE}")
+        raise InputError(say("bad_list.too_many", n=len(people), most=MAX_PEOPLE))
     used, written = {*map(name_key, seats)}, {*map(name_key, people)}
     for row in rows:
         whole, numbers = row.name, count(2)

@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from tenzi_pi.errors import InputError
 from tenzi_pi.text import visible
+from tenzi_pi.ui.words import say
 
 MAX_ROWS, MAX_COLUMNS, MAX_CELLS = 2000, 500, 100_000
 MAX_CELL = 200  # composing accents takes quadratic time, so a longer cell is cut
@@ -27,7 +28,7 @@ def decode(data: bytes) -> tuple[str, bool]:
     readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
     best = max(readings, key=lambda reading: reading.encoding.startswith("utf"))
     if _BINARY.search(str(best)):
-        raise InputError("the list is not plain text: save it as CSV UTF-8, or paste the names")
+        raise InputError(say("bad_list.not_text"))
     return str(best).rstrip("\x1a"), best.encoding.startswith("utf")
 
 
@@ -47,10 +48,10 @@ def read_rows(text: str, is_heading: Callable[[str], bool]) -> Rows:
     if is_typed and not merit(separator)[0]:
         rows = _as_typed(rows)
     if not rows:
-        raise InputError("the list has no names: put one on each line")
+        raise InputError(say("bad_list.empty"))
     width = max(map(len, rows))
     if len(rows) > MAX_ROWS or width > MAX_COLUMNS or len(rows) * width > MAX_CELLS:
-        raise InputError(f"the list is too big, at {len(rows):,} by {width:,}: keep only the names")
+        raise InputError(say("bad_list.too_big", rows=len(rows), columns=width))
     return [row + [""] * (width - len(row)) for row in rows]
 
 
@@ -68,7 +69,7 @@ def _split(text: str, separator: str) -> Rows:
             while rows[-1] and not rows[-1][-1]:
                 rows[-1].pop()
     except csv.Error:
-        raise InputError(f"row {len(rows) + 1} has a stray quote mark, or is too long") from None
+        raise InputError(say("bad_list.bad_row", row=len(rows) + 1)) from None
     return [row for row in rows if row]
 
 

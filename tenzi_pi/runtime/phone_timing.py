@@ -6,10 +6,10 @@ from tenzi_pi.game.press import Press
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.throws import chooses_number
 from tenzi_pi.inputs.browser import Claim
+from tenzi_pi.message import Wording, message
 from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.state import TOUCH_RESOLUTION
 from tenzi_pi.table.table import Table
-from tenzi_pi.ui.words import say
 from tenzi_pi.units import MS, NEVER, SECOND, US, span
 
 NOTICE_TIME = 8 * SECOND
@@ -23,7 +23,7 @@ class PhoneTiming:
         self._table = table
         self._pressed_at: dict[int, int] = {}  # by seat, so that it outlasts a connection
         self._tapped_at: dict[int, int] = {}  # the stamp of its last TENZI
-        self._notices: dict[int, tuple[str, int]] = {}  # each with until when
+        self._notices: dict[int, tuple[Wording, int]] = {}  # each with until when
 
     def presses(self, claims: Iterable[Claim], now: int) -> list[Press]:
         """Return the presses of those claims that count."""
@@ -40,11 +40,11 @@ class PhoneTiming:
                     continue
                 at = max(press.at, phase.go + _hindsight_ends(phase.round, seat))
                 if press.down and at - stamp > (TOUCH_RESOLUTION if is_tap else ROLL_WORTH_TELLING):
-                    self._tell(seat, say("phone.held_up", time=span(at - stamp)), now)
+                    self._tell(seat, message("phone.held_up", time=span(at - stamp)), now)
             elif last and stamp < last.ended_at:
                 played = is_tap and seat in last.round.hands
                 if played and last.round.could_have_called(seat, last.round.timeline.ends_at):
-                    self._tell(seat, say("phone.too_late"), now)
+                    self._tell(seat, message("phone.too_late"), now)
                 continue
             else:  # in the lobby, a press counts from when it arrives
                 at = press.at if phase.in_round else now
@@ -52,11 +52,11 @@ class PhoneTiming:
             presses.append(press._replace(at=at))
         return presses
 
-    def notice(self, seat: int, now: int) -> str:
+    def notice(self, seat: int, now: int) -> Wording:
         words, until = self._notices.get(seat, ("", 0))
         return words if now < until else ""
 
-    def _tell(self, seat: int, words: str, now: int) -> None:
+    def _tell(self, seat: int, words: Wording, now: int) -> None:
         self._notices[seat] = words, now + NOTICE_TIME
 
 

@@ -1,7 +1,7 @@
 """Phones as seats: an input, and a watcher that works out what each one is to show."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from tenzi_pi.game.buzzer import offered, picks_by_tap
@@ -20,7 +20,7 @@ from tenzi_pi.table.playing import Playing
 from tenzi_pi.table.state import TOUCH_RESOLUTION
 from tenzi_pi.table.table import Table
 from tenzi_pi.ui.view import TimedView
-from tenzi_pi.ui.words import say
+from tenzi_pi.ui.words import say, speaking, spoken, worded
 from tenzi_pi.units import MS, NEVER
 
 # In a round, phones never wake the loop. It comes for their presses this often.
@@ -58,6 +58,7 @@ class _Connection:
     person: int
     phone: BrowserSeat
     show: Callable[[PhoneScreen | Message], None]  # a message says why this is the last call
+    language: str = field(default_factory=spoken)
     screen: PhoneScreen | None = None
     hand: Hand | None = None
     has_offer: bool = False
@@ -98,7 +99,10 @@ class Phones:
         show: Callable[[PhoneScreen | Message], None],
         now: int,
     ) -> int:
-        """Seat a phone, and return its ticket. Raises InputError if it is refused."""
+        """Seat a phone, and return its ticket. Raises InputError if it is refused.
+
+        Its screens will be in the language that is being spoken now.
+        """
         self._dismiss_unseated(now)
         self._daemon.command(hello, now)
         party = self._table.state.party
@@ -179,7 +183,9 @@ class Phones:
             has_changed = line.hand is not hand or line.has_offer != has_offer
             if is_new or is_behind or has_changed or now >= line.stale_at:
                 line.hand, line.has_offer, line.stale_at = hand, has_offer, now + REFRESH
-                if (screen := self._screen(seat, line.phone, now)) != line.screen:
+                with speaking(line.language):
+                    screen = self._screen(seat, line.phone, now)
+                if screen != line.screen:
                     line.screen = screen
                     line.show(screen)
         if phase.in_round:
@@ -208,7 +214,7 @@ class Phones:
             rethrows,
             go,
             called,
-            self._timing.notice(seat, now),
+            worded(self._timing.notice(seat, now)),
             say("refusal.named_by_host") if person.named_by_host else "",
             None if phase.in_round else self._photo(seat),
             frames,

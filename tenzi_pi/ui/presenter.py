@@ -38,7 +38,7 @@ class Presenter:
     def __init__(self, table: Table) -> None:
         self._table, self.faults = table, ButtonFaults()
         self._display = DISPLAYS[type(table.phase)](table.phase)
-        self._scored: tuple[Party | None, str, PartyScore | None] = (None, "", None)
+        self._scored: tuple[Party | None, dict[str, PartyScore | None]] = (None, {})
 
     @property
     def display(self) -> PhaseDisplay[Any]:
@@ -53,19 +53,22 @@ class Presenter:
         with speaking(display.state.settings.language):
             return {s: marked(display.look(s, now), s, display.name, now) for s in seats}
 
-    def snapshot(self, looks: Mapping[int, Look]) -> Snapshot:
-        """The whole table in the box's language, with the advice that these `looks` give."""
+    def snapshot(self, looks: Mapping[int, Look], language: str = "") -> Snapshot:
+        """The whole table in a language or else the box's, with the advice of these `looks`."""
         state = self._table.state
-        party, language = state.party, state.settings.language
+        party, language = state.party, language or state.settings.language
+        if self._scored[0] is not party:
+            self._scored = (party, {})
+        scores = self._scored[1]
         with speaking(language):
             own, match = self.display.snapshot(), match_score(state)
-            if self._scored[0] is not party or self._scored[1] != language:
-                self._scored = (party, language, party_score(party))
+            if language not in scores:
+                scores[language] = party_score(party)
         advised = [seat for seat in looks if seat in party.joined or seat == own.menu]
         return replace(
             own,
             people=tuple(sorted(party.joined)),
             advice={seat: looks[seat].view.advice for seat in advised},
             match=match,
-            party=self._scored[2],
+            party=scores[language],
         )

@@ -14,7 +14,7 @@ from tenzi_pi.party.seating import FitSeats
 from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.table.countdown import deal_round
 from tenzi_pi.table.settings import Settings, Speed
-from tenzi_pi.ui.words import ordinal
+from tenzi_pi.ui.words import say
 from tenzi_pi.virtual.box import Played, VirtualBox
 
 MAX_ABANDONED = 5  # in a row. A heat that nobody finishes is played again
@@ -74,8 +74,8 @@ def disagreement(stored: Result | None, replayed: Result | None) -> str | None:
     """How a replay differs from the result that was stored with it, if it does."""
     if stored is None or replayed is None or stored.seats == replayed.seats:
         return None
-    what = "other times or dice"
-    if stored.places != replayed.places:
-        places = sorted((place, seat) for seat, place in stored.places.items())
-        what = ", ".join(f"seat {seat} {ordinal(place)}" for place, seat in places) or "no places"
-    return f"The replay differs from the stored result, which has {what}"
+    if stored.places == replayed.places:
+        return say("past.other_moves")
+    places = sorted((place, seat) for seat, place in stored.places.items())
+    told = ", ".join(say("past.seat_place", seat=seat, place=place) for place, seat in places)
+    return say("past.other_places" if told else "past.no_places", places=told)

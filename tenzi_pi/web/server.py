@@ -3,9 +3,8 @@
 import asyncio
 import logging
 import threading
-from collections.abc import Awaitable, Callable, Collection, Coroutine
+from collections.abc import Callable, Collection, Coroutine
 from contextlib import ExitStack, suppress
-from pathlib import Path
 from typing import TypeVar
 
 from aiohttp import web
@@ -19,6 +18,8 @@ from tenzi_pi.web.access.origin import add_headers, guard, is_loopback
 from tenzi_pi.web.access.permits import Permits
 from tenzi_pi.web.events import EventStream
 from tenzi_pi.web.feed import Feed
+from tenzi_pi.web.files import FILES, serve_file
+from tenzi_pi.web.language import speak
 from tenzi_pi.web.listener import listen
 from tenzi_pi.web.scoreboard.history import HistoryRoutes
 from tenzi_pi.web.scoreboard.names import RoomHistory
@@ -28,8 +29,6 @@ MAX_CONNECTIONS = 256
 IDLE_S = 15
 SCOREBOARD_PERIOD_S = 0.1
 _SCOREBOARD = "scoreboard.html"
-_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
-_FILES = {file.name: file for kind in _TYPES for file in Path(__file__).parent.glob(f"*/*.{kind}")}
 
 T = TypeVar("T")
 
@@ -91,15 +90,15 @@ class Server:
         self.undo.callback(subscribers.remove, subscriber)
 
     def start(self) -> None:
-        app = web.Application(middlewares=[guard(self._where)])
+        app = web.Application(middlewares=[guard(self._where), speak(self._box.state)])
         app.on_response_prepare.append(add_headers)
-        self.pages |= {f"/static/{name}": name for name in _FILES if not name.endswith(".html")}
-        scoreboard, table = _page(_SCOREBOARD), _page(self.table_page or _SCOREBOARD)
+        self.pages |= {f"/static/{name}": name for name in FILES if not name.endswith(".html")}
+        scoreboard, table = serve_file(_SCOREBOARD), serve_file(self.table_page or _SCOREBOARD)
 
-        async def home(request: web.Request) -> web.Response:
+        async def home(request: web.Request) -> web.StreamResponse:
             return await (table if is_loopback(request.remote) else scoreboard)(request)
 
-        pages = (web.get(url, _page(name)) for url, name in self.pages.items())
+        pages = (web.get(url, serve_file(name)) for url, name in self.pages.items())
         app.add_routes([web.get("/", home), *self.routes, *pages])
         self._loop = asyncio.new_event_loop()
         thread = threading.Thread(target=self._run, args=(app,), name="web", daemon=True)
@@ -178,16 +177,6 @@ class Server:
             if handler.transport:
                 handler.transport.abort()
         await runner.cleanup()
-
-
-def _page(name: str) -> Callable[[web.Request], Awaitable[web.Response]]:
-    body = _FILES[name].read_bytes()
-    content_type = _TYPES[name.rpartition(".")[2]]
-
-    async def serve(_: web.Request) -> web.Response:
-        return web.Response(body=body, content_type=content_type, charset="utf-8")
-
-    return serve
 
 
 def _is_our_fault(error: BaseException | None) -> bool:

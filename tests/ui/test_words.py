@@ -12,10 +12,20 @@ from tenzi_pi.ui.words import say
 from tenzi_pi.web.host.routes import HostCommand
 
 WORDS = {id_: forms[-1] for name in ENGLISH_FILES for id_, forms in english_file(name).items()}
-SOURCE = "".join(path.read_text("utf-8") for path in Path(tenzi_pi.__file__).parent.rglob("*.py"))
+ROOT = Path(tenzi_pi.__file__).parent
+FILES = [path for kind in ("py", "js", "html") for path in ROOT.rglob(f"*.{kind}")]
+SOURCE = "".join(path.read_text("utf-8") for path in FILES)
 SECTIONS = "|".join({id_.split(".")[0] for id_ in WORDS})
 SPELLED_OUT = set(re.findall(rf'"((?:{SECTIONS})\.[a-z_.]+)"', SOURCE))
-NOT_IDS = {"party.key", "phone.html", "host.html", "result.seats", "result.seats."}
+NOT_IDS = {"party.key", "phone.html", "host.html", "result.seats", "result.seats.", "page.shared."}
+PAGE_IDS = {
+    path: set(
+        re.findall(r'(?:say\w*\("|"(?=page\.)|(?<!\$)\{)(\w+\.[\w.]+)', path.read_text("utf-8"))
+    )
+    for path in FILES
+    if path.suffix != ".py"
+}
+SPELLED_OUT = SPELLED_OUT.union(*PAGE_IDS.values())
 
 
 def test_every_id_in_the_source_has_words():
@@ -25,8 +35,17 @@ def test_every_id_in_the_source_has_words():
 def test_all_words_are_used():
     """An id is either spelled out, or made from a word that is, such as a level or an entry's."""
     made = {id_ for id_ in WORDS.keys() - SPELLED_OUT if not id_.startswith("name.")}
+    assert {id_ for id_ in made if id_.startswith("page.")} == set()
     words = {id_.split(".")[1] for id_ in made}
     assert {w for w in words if f'"{w}"' not in SOURCE and f"class {w}(" not in SOURCE} == set()
+
+
+def test_a_script_says_only_the_words_that_its_page_is_given():
+    for path, ids in PAGE_IDS.items():
+        given = ("page.shared.", f"page.{path.parent.name}.", "language.decimal_mark")
+        assert path.suffix == ".html" or all(id_.startswith(given) for id_ in ids), path
+    plural = [id_ for id_, forms in english_file("pages").items() if forms[1:]]
+    assert [id_ for id_ in plural if id_.startswith("page.")] == []
 
 
 def test_undo_can_name_every_command_of_the_hosts():

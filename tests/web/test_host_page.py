@@ -86,7 +86,12 @@ def test_only_the_page_that_had_the_old_code_stays_in_after_a_new_party(box):
 def test_a_past_party_has_its_ranking_and_its_download_for_the_host_alone(box):
     url, guests = hosts_url(box), box.url + box.state.invitation.code
     assert [(one["party"], one["rounds"]) for one in get_json(f"{url}/parties")] == [(1, 1)]
-    assert get_json(f"{url}/ranking?party=1")[0] == {"rank": "1st", "name": "Ann", "wins": 1}
+    assert get_json(f"{url}/ranking?party=1")[0] == {
+        "rank": "1st",
+        "name": "Ann",
+        "wins": 1,
+        "won": "1 win",
+    }
     assert "1st,Ann" in get(f"{url}/results.csv?party=1").text
     assert [get(f"{url}/ranking?party={bad}").status for bad in (9, "x")] == [404, 400]
     for path in ("parties", "ranking?party=1", "results.csv?party=1"):

@@ -114,13 +114,16 @@ def test_a_call_is_on_its_way_until_heard_and_is_repeated_only_in_its_round(phon
     phone.at(GO)
     phone.page.click("#tenzi")
     call = phone.sent("button")
-    assert (says(), "Hit" in phone.page.inner_text("section")) == ("Your call is on its way", False)
+    assert (says(), "Hit" in phone.page.inner_text("section")) == (
+        "Your call is on its way.",
+        False,
+    )
     phone.cut_until(GO + 600)
     phone.cut_until(GO + 1200)  # before any screen
     phone.show(READY)
-    assert (says(), phone.sent("at"), call[0]["at"]) == ("Your call is on its way", call, GO)
+    assert (says(), phone.sent("at"), call[0]["at"]) == ("Your call is on its way.", call, GO)
     phone.show(READY, heard=2, called=True)
-    assert says() == "Your call is on its way"
+    assert says() == "Your call is on its way."
     phone.show(READY, heard=2)
     assert says() == "Hit TENZI!"
 

@@ -278,5 +278,7 @@ def test_the_photo_finish_opens_over_the_seat_and_a_countdown_closes_it(box, vis
         assert page.evaluate(SMALL_TARGETS) == []
         page.press(way_back, "Enter")
         expect(page.locator("#finish")).to_be_hidden()
-    assert {f"rounds/1?code={state_of(box).invitation.code}", "static/photo.js"} <= set(asked)
+    assert {f"rounds/1?code={state_of(box).invitation.code}&language=en", "static/photo.js"} <= set(
+        asked
+    )
     assert (box.daemon.table.phase.in_round, state_of(box).party.tickets) == (True, 1)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from tenzi_pi.disk import make_private_folder, put_in_place
 from tenzi_pi.errors import InputError
+from tenzi_pi.ui.words import say
 from tenzi_pi.units import SECOND
 from tenzi_pi.web.access.limits import limit_by_address
 
@@ -50,10 +51,10 @@ class Codes:
         """Raise InputError for a wrong code, or for any code after too many wrong ones."""
         guesses = self._guesses(address)
         if not guesses.has_room(now):
-            raise InputError("Too many wrong codes. Wait a minute, and try again.")
+            raise InputError(say("access.too_many_codes"))
         if not _same(given.upper(), right):
             guesses.spend(now)
-            raise InputError("That is not this party's code. Scan the code again.")
+            raise InputError(say("access.wrong_code"))
 
     def require_either(self, given: str, party: int, address: str, now: int) -> bool:
         """Require one of a party's two codes, and return whether it is the host's."""

@@ -20,6 +20,7 @@ HEADERS = {
     "Cross-Origin-Opener-Policy": "same-origin",
     "Referrer-Policy": "same-origin",  # an address may hold a party's code
     "Server": "tenzi-pi",
+    "Vary": "Accept-Language",
     "X-Content-Type-Options": "nosniff",
 }
 

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextvars import copy_context
 from ipaddress import ip_address
 from time import monotonic_ns
 from typing import TypeVar
@@ -47,12 +48,14 @@ class PartyAccess:
             self.box.state.invitation = Invitation(address, *codes, wifi)
 
     async def on_loop(self, job: Callable[[], T]) -> T:
+        """Do a job on the game loop, in the language of this request."""
+        context = copy_context()
         done: Future[T] = Future()
         done.set_running_or_notify_cancel()  # so it runs, even if its request is given up
 
         def run() -> None:
             try:
-                done.set_result(job())
+                done.set_result(context.run(job))
             except Exception as error:
                 done.set_exception(error)
 

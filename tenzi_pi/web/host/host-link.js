@@ -1,6 +1,7 @@
 // Speaks to the box for the host's page, and tells the host what it answers.
 
 import { $, draw, ifAllowed } from "./common.js";
+import { followLanguage } from "./words.js";
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 8000;
@@ -60,6 +61,7 @@ export async function exchange(command, flags = "") {
     if (code !== state.code) history.replaceState(null, "", state.code + location.hash);
     ({ code, key } = state);
     ifAllowed(() => sessionStorage.setItem(KEY, key));
+    followLanguage(state.language);
     onChange();
   }
   return answer;

@@ -3,12 +3,13 @@
 import { $, make } from "./common.js";
 import { ask, tell } from "./host-link.js";
 import { field, openSheet, send } from "./host-parts.js";
+import { say } from "./words.js";
 
 const add = (names) => send({ do: "AddList", names }, { then: () => ($("#names").value = "") });
 
 function columnChoice(title, { headings, rows }, now, none) {
   const sample = rows.find((row) => row.ticked) ?? rows[0];
-  const options = headings.map((heading, at) => new Option(heading || `Column ${at + 1}: ${sample.cells[at]}`, at));
+  const options = headings.map((heading, at) => new Option(heading || say("page.host.column", { number: at + 1, sample: sample.cells[at] }), at));
   const select = make("select", "", ...(none ? [new Option(none, "")] : []), ...options);
   select.value = now ?? "";
   return make("label", "", title, select);
@@ -16,8 +17,8 @@ function columnChoice(title, { headings, rows }, now, none) {
 
 function listedRow({ cells, name, ticked, note }) {
   const written = cells.filter(Boolean).join(" · ");
-  const tick = Object.assign(field("", `Add ${name || written}`), { type: "checkbox", checked: ticked });
-  const typed = field(name, `Name for ${written}`);
+  const tick = Object.assign(field("", say("page.host.add_name", { name: name || written })), { type: "checkbox", checked: ticked });
+  const typed = field(name, say("page.host.name_for_row", { row: written }));
   typed.oninput = () => (tick.checked = true);
   const source = written === name ? "" : make("small", "", make("bdi", "", written.slice(0, 80)));
   return make("li", "row listed", tick, typed, source, note ? make("small", ticked ? "doubt" : "", note) : "");
@@ -25,14 +26,14 @@ function listedRow({ cells, name, ticked, note }) {
 
 function showPreview(list, preview) {
   const { headings, columns, is_certain, rows } = preview;
-  const choices = [columnChoice("Names from", preview, columns[0]), columnChoice("Followed by", preview, columns[1], "Nothing")];
-  const chooser = make("div", "card", is_certain ? "" : make("p", "doubt", "Check that these columns hold the names."), ...choices);
+  const choices = [columnChoice(say("page.host.names_from"), preview, columns[0]), columnChoice(say("page.host.followed_by"), preview, columns[1], say("page.host.no_column"))];
+  const chooser = make("div", "card", is_certain ? "" : make("p", "doubt", say("page.host.check_columns")), ...choices);
   chooser.onchange = () => read(list, new Set(choices.map((one) => $("select", one).value).filter(Boolean)));
   const people = make("ol", "", ...rows.map(listedRow));
   const ticked = () => [...people.querySelectorAll(":checked + input")].map((input) => input.value);
-  const submit = () => (ticked().length ? add(ticked()) : tell("Tick at least one name."));
-  openSheet("Check the list", [headings.length > 1 ? chooser : "", people], { verb: "Add", submit });
-  people.oninput = () => ($("#sheet-buttons .gold").textContent = `Add ${ticked().length}`);
+  const submit = () => (ticked().length ? add(ticked()) : tell(say("page.host.tick_one")));
+  openSheet(say("page.host.check_list"), [headings.length > 1 ? chooser : "", people], { verb: say("page.host.add"), submit });
+  people.oninput = () => ($("#sheet-buttons .gold").textContent = say("page.host.add_count", { count: ticked().length }));
   people.oninput();
 }
 

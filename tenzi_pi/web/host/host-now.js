@@ -3,25 +3,26 @@
 import { $, draw, make, tinted } from "./common.js";
 import { state } from "./host-link.js";
 import { button, drawRows, names, personWith, pick, rankingRow, rowButton, send, words } from "./host-parts.js";
+import { say, sayAround } from "./words.js";
 
 function calledRow({ person, name, where, is_ready, heat }) {
   const without = () => send({ do: "PlayWithout", heat, person });
-  if (is_ready) return [words(name, `Ready · ${where}`)];
-  return [words(name, `Not here yet · ${where}`), button("Play without", without, "", `Play without ${name}`)];
+  if (is_ready) return [words(name, say("page.host.ready", { where }))];
+  return [words(name, say("page.host.not_here", { where })), button(say("page.host.play_without"), without, "", say("page.host.play_without_name", { name }))];
 }
 
 function chooseFor({ seat, name, person }) {
   const may = ({ person, present }) => present && (!state.heat || state.heat.people.includes(person));
   const people = state.people.filter(may).map((one) => ({ choice: one.person, label: one.name, about: one.where }));
-  const advice = people.length ? "" : ". Add names under People";
-  const nobody = { choice: null, label: "Nobody", about: `The seat plays as ${name}${advice}` };
+  const about = say(people.length ? "page.host.plays_as" : "page.host.plays_as_until_named", { name });
+  const nobody = { choice: null, label: say("page.shared.nobody"), about };
   const choose = (person) => send({ do: "SeatPerson", person, seat });
-  pick(`Who is at seat ${seat}, ${name}?`, state.heat ? people : [...people, nobody], person, choose);
+  pick(say("page.host.who_is_at", { seat, name }), state.heat ? people : [...people, nobody], person, choose);
 }
 
 function seatRow(seat) {
   const badge = tinted(make("b", "badge", seat.seat), seat);
-  const who = seat.who ? words(seat.who, seat.name) : words(seat.name, "Nobody is named. Tap to choose");
+  const who = seat.who ? words(seat.who, seat.name) : words(seat.name, say("page.host.unnamed"));
   return [rowButton(() => chooseFor(seat), badge, who)];
 }
 
@@ -30,7 +31,7 @@ function showScore(card, score) {
   if (!score) return;
   const { title, champions, ranking } = score;
   draw($("h2", card), title);
-  draw($("p", card), champions, () => (champions.length ? ["🏆 Champion: ", ...names(champions)] : []));
+  draw($("p", card), champions, () => (champions.length ? ["🏆 ", ...sayAround("page.shared.champions", names(champions))] : []));
   drawRows($("ol", card), ranking, rankingRow);
 }
 
@@ -38,7 +39,7 @@ function showScores() {
   const { match, tournament, ranks_tournament, champions, ranking } = state;
   const isWanted = tournament || (ranking.length && !match?.ranking.length);
   showScore($("#match"), match);
-  showScore($("#standings"), isWanted && { title: ranks_tournament ? "Tournament" : "Standings", champions, ranking });
+  showScore($("#standings"), isWanted && { title: ranks_tournament ? say("page.host.tournament") : say("page.shared.standings"), champions, ranking });
   $("#end-tournament").hidden = !tournament;
 }
 
@@ -49,7 +50,7 @@ export function showNow() {
   draw($("#detail"), now.detail);
   const called = isCalling ? heat.people.map((person) => ({ ...personWith(person), heat: heat.heat })) : [];
   drawRows($("#called"), called, calledRow);
-  draw($("#next"), now.next, () => (now.next.length ? ["Next: ", ...names(now.next)] : []));
+  draw($("#next"), now.next, () => (now.next.length ? sayAround("page.shared.next", names(now.next)) : []));
   $("#put-off").hidden = !isCalling || !now.next.length;
   $("#stop").hidden = !now.in_round;
   showScores();
@@ -60,18 +61,18 @@ export function showNow() {
 }
 
 $("#put-off").onclick = () => send({ do: "PutHeatOff", heat: state.heat.heat });
-$("#stop").onclick = () => send({ do: "StopRound" }, { verb: "Stop the round" });
+$("#stop").onclick = () => send({ do: "StopRound" }, { verb: say("page.host.stop_round") });
 $("#fill").onclick = () => send({ do: "FillSeats" });
-$("#end-match").onclick = () => send({ do: "EndMatch" }, { verb: "End the match" });
-$("#end-tournament").onclick = () => send({ do: "EndTournament" }, { verb: "End the tournament" });
+$("#end-match").onclick = () => send({ do: "EndMatch" }, { verb: say("page.host.end_match") });
+$("#end-tournament").onclick = () => send({ do: "EndTournament" }, { verb: say("page.host.end_tournament") });
 
 const toTop = () => ($("main").scrollTop = 0);
 $("#start-match").onsubmit = (event) => {
   event.preventDefault();
-  send({ do: "StartMatch", rounds: Number($("#length").value) }, { verb: "Start the match", then: toTop });
+  send({ do: "StartMatch", rounds: Number($("#length").value) }, { verb: say("page.host.start_match"), then: toTop });
 };
 $("#start-tournament").onsubmit = (event) => {
   event.preventDefault();
   const sizes = { at_once: $("#at-once").valueAsNumber, heats_each: $("#heats-each").valueAsNumber };
-  send({ do: "StartTournament", ...sizes }, { verb: "Start the tournament", then: toTop });
+  send({ do: "StartTournament", ...sizes }, { verb: say("page.host.start_tournament"), then: toTop });
 };

@@ -2,6 +2,7 @@
 
 import { $, draw, make } from "./common.js";
 import { exchange, state, tell } from "./host-link.js";
+import { say } from "./words.js";
 
 let scrolled = 0;
 
@@ -36,10 +37,10 @@ export function drawRows(list, values, build, className = () => "row") {
   });
 }
 
-export const rankingRow = ({ rank, name, wins }) => [
+export const rankingRow = ({ rank, name, won }) => [
   make("b", "rank", rank),
   words(name),
-  make("span", "value", wins === 1 ? "1 win" : `${wins} wins`),
+  make("span", "value", won),
 ];
 
 /** Shows a sheet in the place of the tabs. With `submit`, it has a main button of that `verb`. */
@@ -49,7 +50,7 @@ export function openSheet(title, body, { verb, submit, back = closeSheet } = {})
   $("#sheet-title").replaceChildren(name(title));
   $("#sheet-body").replaceChildren(...body);
   const main = submit ? [make("button", "pill gold", verb)] : [];
-  $("#sheet-buttons").replaceChildren(button(submit ? "Cancel" : "Back", () => back()), ...main);
+  $("#sheet-buttons").replaceChildren(button(submit ? say("page.shared.cancel") : say("page.host.back"), () => back()), ...main);
   $("#sheet").onsubmit = (event) => {
     event.preventDefault();
     submit?.();
@@ -81,14 +82,14 @@ export function pick(title, choices, now, choose, back) {
 let isSending = false; // so that a doubled tap does nothing twice
 
 /** Sends a command, and then closes any sheet. If it would lose anything, it asks about `verb` first. */
-export async function send(command, { verb = "Go ahead", then = closeSheet } = {}, flags = "&ask") {
+export async function send(command, { verb = say("page.host.go_ahead"), then = closeSheet } = {}, flags = "&ask") {
   if (isSending) return;
   isSending = true;
   const answer = await exchange(command, flags);
   isSending = false;
   if (answer?.warning) {
     const lines = answer.warning.map((line) => make("p", "", line));
-    openSheet(`${verb}?`, lines, { verb, submit: () => send(command, { verb, then }, "") });
+    openSheet(say("page.host.confirm", { action: verb }), lines, { verb, submit: () => send(command, { verb, then }, "") });
   } else if (answer) {
     closeSheet();
     then();

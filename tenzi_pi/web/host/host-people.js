@@ -3,20 +3,16 @@
 import { $, draw, make } from "./common.js";
 import { state } from "./host-link.js";
 import { button, drawRows, field, openSheet, personWith, pick, rowButton, send, words } from "./host-parts.js";
+import { say } from "./words.js";
 
-const TABLES_LEVEL = { choice: null, label: "The table's", about: "As set under Game, Players, All levels" };
-const HEAD_STARTS = Array.from({ length: 10 }, (_, dice) => ({
-  choice: dice,
-  label: dice ? `${dice} ${dice === 1 ? "die" : "dice"}` : "None",
-  about: dice ? "Matched before they roll" : "",
-}));
+const TABLES_LEVEL = { choice: null, label: say("page.host.tables_level"), about: say("page.host.about_tables_level") };
 const levels = () => [TABLES_LEVEL, ...state.levels];
 const labelOf = (choices, now) => choices.find(({ choice }) => choice === now).label;
 
 function askName({ person, name }) {
-  const input = field(name, "New name");
-  const note = make("p", "note", "Their results follow them. Their phone cannot change the name back.");
-  openSheet(`Rename ${name}`, [input, note], { verb: "Rename", submit: () => send({ do: "Rename", person, name: input.value }) });
+  const input = field(name, say("page.host.new_name"));
+  const note = make("p", "note", say("page.host.about_renaming"));
+  openSheet(say("page.host.rename_name", { name }), [input, note], { verb: say("page.host.rename"), submit: () => send({ do: "Rename", person, name: input.value }) });
   input.focus();
   input.select();
 }
@@ -24,42 +20,42 @@ function askName({ person, name }) {
 function showPerson(person) {
   const one = personWith(person);
   const again = () => showPerson(person);
-  const setting = (title, choices, now, command) => {
+  const setting = (title, question, choices, now, command) => {
     const choose = (choice) => send({ ...command(choice), person }, { then: again });
-    const open = () => pick(`${title} for ${one.name}`, choices, now, choose, again);
+    const open = () => pick(say(question, one), choices, now, choose, again);
     return rowButton(open, words(title), make("span", "value", labelOf(choices, now)));
   };
   const action = (title, about, command) => rowButton(() => send(command, { verb: title }), words(title, about));
   const rows = [
-    rowButton(() => askName(one), words("Rename")),
-    setting("Level", levels(), one.level, (level) => ({ do: "SetLevel", level })),
-    setting("Head start", HEAD_STARTS, one.head_start, (head_start) => ({ do: "SetHeadStart", head_start })),
-    one.has_phone ? action("Free this name", "If the wrong phone took it, another can then have it", { do: "FreeName", person }) : "",
+    rowButton(() => askName(one), words(say("page.host.rename"))),
+    setting(say("page.host.level"), "page.host.level_for", levels(), one.level, (level) => ({ do: "SetLevel", level })),
+    setting(say("page.host.head_start"), "page.host.head_start_for", state.head_starts, one.head_start, (head_start) => ({ do: "SetHeadStart", head_start })),
+    one.has_phone ? action(say("page.host.free_name"), say("page.host.about_freeing"), { do: "FreeName", person }) : "",
     one.present
-      ? action("Remove", "The name leaves every screen. Their results stay, and you can bring them back", { do: "Remove", person })
-      : action("Bring back", "They play again, with their results", { do: "BringBack", person }),
-    action("Forget", "Erases the name from the box for good", { do: "Forget", name: one.name }),
+      ? action(say("page.host.remove"), say("page.host.about_removing"), { do: "Remove", person })
+      : action(say("page.host.bring_back"), say("page.host.about_bringing_back"), { do: "BringBack", person }),
+    action(say("page.host.forget"), say("page.host.about_forgetting"), { do: "Forget", name: one.name }),
   ];
   openSheet(one.name, [make("div", "", ...rows)]);
 }
 
 function personRow(one) {
   const { person, name, level, head_start, present, where } = one;
-  const facts = [where, level && labelOf(levels(), level), head_start && `head start ${head_start}`];
+  const facts = [where, level && labelOf(levels(), level), head_start && say("page.host.has_head_start", { dice: head_start })];
   return [
     words(name, facts.filter(Boolean).join(" · ")),
     present
-      ? button("Rename", () => askName(one), "", `Rename ${name}`)
-      : button("Bring back", () => send({ do: "BringBack", person }), "", `Bring back ${name}`),
-    button("More", () => showPerson(person), "", `More for ${name}`),
+      ? button(say("page.host.rename"), () => askName(one), "", say("page.host.rename_name", { name }))
+      : button(say("page.host.bring_back"), () => send({ do: "BringBack", person }), "", say("page.host.bring_back_name", { name })),
+    button(say("page.host.more"), () => showPerson(person), "", say("page.host.more_for", { name })),
   ];
 }
 
 function claimRow({ person, name, where }) {
   return [
-    words(name, `A new phone asks for this name. Now: ${where}`),
-    button("No", () => send({ do: "RefuseClaim", person }), "", `Refuse the phone that asks to be ${name}`),
-    button("Let in", () => send({ do: "FreeName", person }), "gold", `Let in the phone that asks to be ${name}`),
+    words(name, say("page.host.claim", { where })),
+    button(say("page.host.refuse"), () => send({ do: "RefuseClaim", person }), "", say("page.host.refuse_name", { name })),
+    button(say("page.host.let_in"), () => send({ do: "FreeName", person }), "gold", say("page.host.let_in_name", { name })),
   ];
 }
 

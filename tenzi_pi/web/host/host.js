@@ -9,6 +9,7 @@ import { showNow } from "./host-now.js";
 import { closeSheet, send } from "./host-parts.js";
 import { showParty } from "./host-party.js";
 import { showPeople } from "./host-people.js";
+import { say } from "./words.js";
 
 const tabs = [...$("#tabs").children];
 
@@ -25,7 +26,7 @@ function show(isOpening = false) {
   $("#scoreboard").href = state.scoreboard;
   $("#erasing").hidden = !state.is_erasing;
   $("#undo").disabled = !state.undo;
-  draw($("#undo"), state.undo ? `Undo: ${state.undo}` : "Nothing to undo");
+  draw($("#undo"), state.undo ? say("page.host.undo_step", { step: state.undo }) : say("page.host.nothing_to_undo"));
   showNow();
   showPeople();
   showGame();
@@ -42,7 +43,7 @@ for (const tab of tabs) {
     $("main").scrollTop = 0;
   };
 }
-$("#undo").onclick = () => send({ do: "Undo" }, { verb: "Undo" });
+$("#undo").onclick = () => send({ do: "Undo" }, { verb: say("page.host.undo") });
 $("#locked").onsubmit = (event) => {
   event.preventDefault();
   location.assign($("#code").value.trim().toUpperCase());

@@ -1,13 +1,14 @@
 """Rounds, rankings and past parties as the host's page lists them, with everybody's own name."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from tenzi_pi.party.results import Label, RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.storage.parties import PastParty
 from tenzi_pi.ui.scores import heat_title
-from tenzi_pi.ui.words import ordinal, say
-from tenzi_pi.web.scoreboard.state import Json
+from tenzi_pi.ui.words import ordinal, say, shown_name
+from tenzi_pi.web.scoreboard.state import Json, standing
 
 
 def describe_rounds(party: Party, count: int) -> list[Json]:
@@ -21,7 +22,7 @@ def describe_rounds(party: Party, count: int) -> list[Json]:
                 {
                     "seat": one.seat,
                     "place": ordinal(one.place) if one.place else "–",
-                    "name": party.own_name(one.who),
+                    "name": shown_name(party.own_name(one.who)),
                     "person": None if isinstance(one.who, Label) else one.who,
                     "bot": isinstance(one.who, Label) and one.who.bot,
                 }
@@ -43,13 +44,23 @@ def round_title(party: Party, result: RoundResult) -> str:
 
 def describe_ranking(party: Party) -> list[Json]:
     return [
-        {"rank": ordinal(rank), "name": party.own_name(who), "wins": places[1]}
+        standing(ordinal(rank), party.own_name(who), places[1])
         for rank, who, places in party.standings
     ]
 
 
 def describe_past_parties(parties: Iterable[PastParty]) -> list[Json]:
     return [
-        {"party": number, "ended": ended and f"{ended:%Y-%m-%d %H:%M}", "rounds": rounds}
+        {
+            "party": number,
+            "ended": ended and _date(ended),
+            "rounds": rounds,
+            "played": say("host.rounds", n=rounds),
+        }
         for number, ended, rounds in parties
     ]
+
+
+def _date(when: datetime) -> str:
+    year, month, day, hour, minute = f"{when:%Y %m %d %H %M}".split()
+    return say("host.date", year=year, month=month, day=day, hour=hour, minute=minute)

@@ -17,7 +17,8 @@ from tenzi_pi.party.state import Party
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.spreadsheets import write_standings
 from tenzi_pi.table.commands import Choose, EndMatch, StartMatch, StopRound, Undo
-from tenzi_pi.ui.words import say
+from tenzi_pi.ui.languages import ENGLISH
+from tenzi_pi.ui.words import say, speaking
 from tenzi_pi.web.access.codes import HOST_LETTERS
 from tenzi_pi.web.access.party import PartyAccess
 from tenzi_pi.web.host.results import describe_past_parties, describe_ranking
@@ -101,7 +102,7 @@ class HostRoutes:
         try:
             command = msgspec.json.decode(await _body(request), type=HostCommand)
         except (msgspec.DecodeError, RecursionError) as error:
-            raise web.HTTPBadRequest(text=f"That cannot be done: {error}.") from None
+            raise web.HTTPBadRequest(text=say("host.bad_command", why=error)) from None
 
         def carry_out() -> Json:
             if "ask" in request.query and (why := warning(self._state, command)):
@@ -129,7 +130,7 @@ class HostRoutes:
         try:
             return _json(await _off_loop(lambda: describe_list(data, columns, party)))
         except InputError as error:
-            raise web.HTTPBadRequest(text=f"The list cannot be used: {error}.") from None
+            raise web.HTTPBadRequest(text=say("host.bad_list", why=error)) from None
 
     async def _past_parties(self, request: web.Request) -> web.Response:
         self._require_code(request)
@@ -142,7 +143,8 @@ class HostRoutes:
 
     async def _results(self, request: web.Request) -> web.Response:
         party, sheet = await self._party_asked_for(request), StringIO()
-        write_standings(party, sheet)
+        with speaking(ENGLISH):
+            write_standings(party, sheet)
         file = f"tenzi-party-{party.number}.csv"
         return web.Response(
             body=sheet.getvalue().encode("utf-8-sig"),  # or Excel takes it for another encoding
@@ -190,7 +192,7 @@ async def _off_loop(job: Callable[[], T]) -> T:
     except InputError:
         raise
     except BoxError:
-        raise web.HTTPServiceUnavailable(text=say("host.history_unreadable")) from None
+        raise web.HTTPServiceUnavailable(text=say("past.unreadable")) from None
 
 
 def _json(answer: Any) -> web.Response:
@@ -211,5 +213,5 @@ async def _body(request: web.Request) -> bytes:
     try:
         return await request.clone(client_max_size=MAX_BYTES + 1).read()
     except web.HTTPRequestEntityTooLarge as error:
-        error.text = f"That is more than the limit of {MAX_BYTES // 1024} KiB. Send only the names."
+        error.text = say("host.too_large", size=MAX_BYTES // 1024)
         raise

@@ -1,20 +1,23 @@
 """What the host's page shows, as JSON values. It is gathered on the game loop."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tenzi_pi.config.class_list import preview
 from tenzi_pi.party.commands import seats_to_fill
+from tenzi_pi.party.results import Who
 from tenzi_pi.party.state import Party
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.settings import Settings
 from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.scores import match_score
 from tenzi_pi.ui.snapshot import Snapshot
-from tenzi_pi.ui.words import ordinal, say, worded
+from tenzi_pi.ui.words import ordinal, say, shown_name, spoken, worded
 from tenzi_pi.web.host.game import describe_game
 from tenzi_pi.web.host.results import describe_ranking, describe_rounds
 from tenzi_pi.web.host.warnings import last_step
-from tenzi_pi.web.scoreboard.state import Json
+from tenzi_pi.web.scoreboard.state import Json, standing
+
+HEAD_STARTS = 10  # choices, from none
 
 
 class HostState:
@@ -22,6 +25,7 @@ class HostState:
 
     def __init__(self, daemon: Daemon) -> None:
         self._daemon, self._state = daemon, daemon.table.state
+        self._language = spoken()
         self._game: tuple[Settings | None, Json] = (None, {})
         self._party: tuple[Party | None, int, Json] = (None, 0, {})
 
@@ -30,15 +34,18 @@ class HostState:
         state = self._state
         party, invitation = state.party, state.invitation
         assert invitation
+        if self._language != spoken():
+            self._language, self._game, self._party = spoken(), (None, {}), (None, 0, {})
         if self._game[0] is not state.settings:
             self._game = (state.settings, describe_game(state))
         if self._party[0] is not party or self._party[1] != rounds:
             self._party = (party, rounds, _party(state, rounds))
         return {
+            "language": spoken(),
             "code": invitation.host_code,
             "guests": invitation.url(invitation.code),
             "scoreboard": f"scoreboard?code={invitation.code}",
-            "now": _now(state, self._daemon.presenter.snapshot({})),
+            "now": _now(state, self._daemon.presenter.snapshot({}, spoken())),
             "match": _match(state),
             "undo": last_step(state),
             **self._game[1],
@@ -92,10 +99,19 @@ def _match(state: TableState) -> Json | None:
     played, rows = (score.played, score.rows) if score else (0, ())
     title = "host.match_over" if played >= length else "host.match" if played else "host.match_next"
     return {
-        "title": say(title, round=played + 1, length=length),
-        "champions": [*map(party.own_name, party.match.leaders)] if played >= length else [],
-        "ranking": [{"rank": ordinal(r.rank), "name": r.name, "wins": r.wins} for r in rows],
+        "title": say(title, round=played + 1, n=length),
+        "champions": _names(party, party.match.leaders if played >= length else ()),
+        "ranking": [standing(ordinal(row.rank), row.name, row.wins) for row in rows],
     }
+
+
+def _names(party: Party, players: Iterable[Who]) -> list[str]:
+    return [shown_name(party.own_name(who)) for who in players]
+
+
+def _head_start(dice: int) -> Json:
+    label = say("host.head_start", n=dice) if dice else say("host.no_head_start")
+    return {"choice": dice, "label": label, "about": say("host.about_head_start") if dice else ""}
 
 
 def _party(state: TableState, rounds: int) -> Json:
@@ -125,19 +141,25 @@ def _party(state: TableState, rounds: int) -> Json:
         for number, one in party.named.items()
     ]
     seats = [
-        {"seat": seat, "name": name, "colour": state.colour(seat), "person": party.seated.get(seat)}
+        {
+            "seat": seat,
+            "name": shown_name(name),
+            "colour": state.colour(seat),
+            "person": party.seated.get(seat),
+        }
         for seat, name in party.wired.items()
     ]
     return {
         "party": party.number,
         "is_closed": party.is_closed,
         "people": people,
+        "head_starts": [*map(_head_start, range(HEAD_STARTS))],
         "seats": seats,
         "can_fill_seats": bool(seats_to_fill(party)),
         "tournament": bool(party.tournament),
         "ranks_tournament": bool(ranked_by),
         "heat": party.heat and {"heat": party.heat.number, "people": party.heat.people},
-        "champions": [*map(party.own_name, ranked_by.champions)] if ranked_by else [],
+        "champions": _names(party, ranked_by.champions if ranked_by else ()),
         "ranking": describe_ranking(party),
         "rounds": describe_rounds(party, rounds),
         "has_more_rounds": len(party.results.rounds) > rounds,

@@ -12,7 +12,7 @@ from tenzi_pi.party.state import Party
 from tenzi_pi.table.commands import Choose, StopRound, Undo, choice_of
 from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.scores import match_score, placings_line
-from tenzi_pi.ui.words import say
+from tenzi_pi.ui.words import say, shown_name
 from tenzi_pi.web.host.game import report_choice
 from tenzi_pi.web.host.results import round_title
 
@@ -37,7 +37,7 @@ def report(state: TableState, command: Command) -> str:
     if isinstance(command, AddList):
         here = sum(state.party.find(name) in state.party.present for name in command.names)
         added = len(command.names) - here
-        return say("host.added_one" if added == 1 else "host.added", count=added)
+        return say("host.added", n=added)
     return say("host.forgotten") if isinstance(command, Erasure) else ""
 
 
@@ -52,7 +52,7 @@ def last_step(state: TableState) -> str:
         values["name"] = step.before.own_name(who)
     if "names" in values:
         names = [step.after.name(n) for n in step.after.present if n not in step.before.present]
-        values["names"] = names if 0 < len(names) < 3 else say("host.people", count=len(names))
+        values["names"] = names if 0 < len(names) < 3 else say("host.people", n=len(names))
     return say(f"step.{type(step.command).__name__}", **values)
 
 
@@ -76,7 +76,7 @@ def _losses(state: TableState, command: Command, after: Party) -> Iterator[str]:
 
 
 def _struck(party: Party, result: RoundResult) -> str:
-    places = placings_line(result, party.own_name, most=4)
+    places = placings_line(result, lambda who: shown_name(party.own_name(who)), most=4)
     title = round_title(party, result)
     return say("warning.struck_with" if places else "warning.struck", round=title, places=places)
 

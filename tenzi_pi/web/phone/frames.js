@@ -1,8 +1,9 @@
 // Chooses what a phone shows. It touches no page, and its times are the box's, in milliseconds.
 
 import { current } from "./common.js";
+import { say } from "./words.js";
 
-const CALLING = { ready: false, calling: true, alert: "Calling…", lines: ["Your call is on its way"] };
+const CALLING = { ready: false, calling: true, alert: say("page.phone.calling"), lines: [say("page.phone.call_on_way")] };
 
 /** Gives whether a frame is one of 3, 2, 1 and Go, which are the only cards that have a time. */
 export const isCount = ({ card, at }) => Boolean(card && at);

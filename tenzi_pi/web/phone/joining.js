@@ -1,6 +1,7 @@
 // Takes a guest from an address to a seat. The box says which step comes after each refusal.
 
 import { $, draw, ifAllowed, make } from "./common.js";
+import { say } from "./words.js";
 
 const MAX_CODE = 20; // longer than any code, and short enough to send
 
@@ -35,7 +36,7 @@ export class Joining {
     $("#resume").onclick = () => this.#ask(this.#who, { insists: true });
     $("#give-up").onclick = () => this.#chooseAgain("", "");
     $("#namesake").onclick = () =>
-      this.#chooseAgain($("#name").value.trim(), "Add a letter of your surname, so that everybody can tell you apart.");
+      this.#chooseAgain($("#name").value.trim(), say("page.phone.add_a_letter"));
     this.#open(location.pathname);
   }
 
@@ -129,7 +130,7 @@ export class Joining {
       });
     const shown = fitting.map((id) => [id, names.get(id)]);
     draw($("#listed"), shown, () => shown.map(([id, name]) => (name ? entry(id) : make("span"))));
-    const closed = this.#isClosed ? "Only people on the host's list can join. " : "";
-    draw($("#hint"), closed + (fitting.length ? "Tap your name if it is here." : ""));
+    const hints = [this.#isClosed && say("page.phone.closed"), fitting.length && say("page.phone.tap_your_name")];
+    draw($("#hint"), hints.filter(Boolean).join(" "));
   }
 }

@@ -3,6 +3,7 @@
 import { Clock } from "./clock.js";
 import { Frames } from "./frames.js";
 import { connect } from "./socket.js";
+import { language } from "./words.js";
 
 const REPORT_LAG_MS = 30; // a touch can reach the page this long after its own timestamp
 const SILENT_MS = 5000;
@@ -40,7 +41,7 @@ export class Link {
   ask(hello) {
     clearTimeout(this.#timer);
     this.#hello = sendable(hello);
-    this.#connection ??= connect("phone", {
+    this.#connection ??= connect(`phone?language=${language}`, {
       onOpen: () => {
         [this.#isOpen, this.#asked] = [true, null];
         this.#sayHello();

@@ -1,6 +1,7 @@
 // Shows the last round's photo finish over the phone's own page, which so keeps its seat.
 
 import { $, draw, make } from "./common.js";
+import { language, say } from "./words.js";
 
 let path = null; // of the round that is offered
 let opened = 0; // so that an answer which has been overtaken is dropped
@@ -9,7 +10,7 @@ let style;
 /** Offers a round's photo finish, or with null none. One that is open closes if its round or a name in it changes. */
 export function offerPhoto(photo, code) {
   const [round, names] = photo ?? [];
-  const offered = round ? `rounds/${round}?code=${code}#${names}` : null;
+  const offered = round ? `rounds/${round}?code=${code}&language=${language}#${names}` : null;
   if (offered === path) return;
   path = offered;
   $("#to-photo").hidden = !path;
@@ -35,8 +36,8 @@ async function load() {
 async function open() {
   const mine = ++opened;
   $("#finish").hidden = false;
-  draw($("#verdict"), "Fetching the photo finish…");
-  const [words, rows] = await load().catch(() => ["It could not be fetched. Reload this page, and try again.", []]);
+  draw($("#verdict"), say("page.phone.fetching_photo"));
+  const [words, rows] = await load().catch(() => [say("page.phone.no_photo"), []]);
   if (mine !== opened) return;
   draw($("#verdict"), words);
   $("#photo").replaceChildren(...rows);

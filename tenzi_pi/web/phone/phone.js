@@ -8,6 +8,7 @@ import { Joining } from "./joining.js";
 import { Link } from "./link.js";
 import { offerPhoto } from "./phone-photo.js";
 import { sound } from "./piezo.js";
+import { say } from "./words.js";
 
 const GO_MS = 900;
 const TELL_MS = 6000;
@@ -30,7 +31,7 @@ function showHand({ faces, kept, gone, offered, toppled, picture, numerals }) {
   const tray = $("#dice");
   draw(tray, faces.length, () => faces.map(() => make("span")));
   tray.classList.toggle("many", faces.length > 10);
-  tray.setAttribute("aria-label", `${kept.length} of ${faces.length} dice kept`);
+  tray.setAttribute("aria-label", say("page.shared.progress", { progress: `${kept.length}/${faces.length}` }));
   faces.forEach((face, at) => {
     const marks = Object.entries({ gone, offered, toppled }).filter(([, dice]) => dice.includes(at));
     const wanted = kept.includes(at) ? "" : (picture[at] ?? "");
@@ -77,7 +78,7 @@ function show() {
   const mayRename = !screen.in_round && !screen.why_no_rename;
   if (!mayRename) $("#new-name").blur();
   $("#me").classList.toggle("renames", mayRename);
-  $("#me").title = mayRename ? "Change your name" : "";
+  $("#me").title = mayRename ? say("page.phone.change_name") : "";
   $("#rename").hidden = !renaming || !mayRename;
   const notice = screen.notice || (renaming && !screen.in_round && screen.why_no_rename) || "";
   $("#notice").hidden = !notice;
@@ -86,13 +87,13 @@ function show() {
   offerPhoto(screen.photo, joining.code);
   draw($("#title"), title === screen.name ? "" : title);
   draw($("#badge"), badge.replace("\n", " · "));
-  draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert || (showsGo ? "Go!" : ""));
+  draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert || (showsGo ? say("page.phone.go") : ""));
   draw($("#lines"), lines, () => lines.map((line) => make("span", "", line, " ")));
   for (const button of ["roll", "tenzi"]) draw($(`#${button} small`), card?.[button] ?? "");
   $("#dice").hidden = !hand;
   if (hand) showHand(hand);
   $("#seat").dataset.shows = card ? "card" : (["calling", "ready", "tumbling"].find((one) => hand[one]) ?? "landed");
-  draw($("#offline span"), hand?.calling ? "Your call is on its way." : "Your seat is kept for you.");
+  draw($("#offline span"), hand?.calling ? say("page.phone.call_on_way") : say("page.phone.seat_is_kept"));
   soundAndVibrate((goes && frames.go) || frame);
   const next = Math.min(frames.nextAfter(now) ?? Infinity, showsGo ? wentAt + GO_MS : Infinity);
   if (next < Infinity) timer = setTimeout(show, Math.ceil(next - now));

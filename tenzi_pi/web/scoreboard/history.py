@@ -4,19 +4,21 @@ import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from contextvars import copy_context
 from time import monotonic
 
 import msgspec
 from aiohttp import web
 
 from tenzi_pi.errors import BoxError, InputError
+from tenzi_pi.party.results import Label
 from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.storage.rounds import RECENT, PastRound, label, standings
-from tenzi_pi.ui.words import ordinal, say
+from tenzi_pi.ui.words import game_title, ordinal, say, shown_name, spoken
 from tenzi_pi.web.access.permits import Permit
 from tenzi_pi.web.scoreboard.names import RoomHistory
 from tenzi_pi.web.scoreboard.replay import replay
-from tenzi_pi.web.scoreboard.state import Json, placing
+from tenzi_pi.web.scoreboard.state import Json, placing, standing
 
 REST_IN_ROUND = 19  # times as long as the work took, which leaves a live round 95% of the time
 _JSON = {"Content-Type": "application/json"}
@@ -94,7 +96,7 @@ class HistoryRoutes:
     async def _fetch(self, read: _Reader, permit: Permit, number: int) -> bytes:
         """Read from history. Answers are kept, since every scoreboard asks the same things."""
         history = self._history
-        key = (read, permit, number, self.saves, history.renames if history else 0)
+        key = (read, permit, number, spoken(), self.saves, history.renames if history else 0)
         if history and history.recorder.is_erasing:
             raise web.HTTPServiceUnavailable(text=say("access.erasing"))
         if key not in self._answers:
@@ -108,38 +110,39 @@ class HistoryRoutes:
     async def _work(self, read: _Reader, permit: Permit, number: int) -> bytes:
         if self._in_round():
             await asyncio.sleep(self._rests_until - monotonic())
-        began = monotonic()
+        began, in_language = monotonic(), copy_context().run
         try:
-            return await asyncio.wrap_future(self._worker.submit(read, permit, number))
+            return await asyncio.wrap_future(self._worker.submit(in_language, read, permit, number))
         except BoxError as error:
-            text = "History cannot be read; `tenzi-pi doctor` on the box says why."
-            raise web.HTTPServiceUnavailable(text=text) from error
+            raise web.HTTPServiceUnavailable(text=say("past.unreadable")) from error
         finally:
             self._rests_until = monotonic() + REST_IN_ROUND * (monotonic() - began)
 
     def _page(self, permit: Permit, before: int) -> bytes:
         rounds, damaged = self._newest(permit, RECENT, before - 1)
         oldest = min([*(past.number for past in rounds), *damaged], default=0)
+        has_more = any(self._newest(permit, 1, oldest - 1))
         page = {
             "rounds": [self._summary(past) | {"own": permit.own.has(past)} for past in rounds],
             "damaged": damaged,
             "standings": self._standings(rounds),
             "oldest": oldest,
-            "more": any(self._newest(permit, 1, oldest - 1)),
+            "more": has_more,
+            "covers": say("score.last_rounds", n=len(rounds)) if has_more else "",
         }
         return msgspec.json.encode(page)
 
     def _replay(self, permit: Permit, number: int) -> bytes:
         text, past = self._stored(permit, number)
         if not past:
-            raise web.HTTPNotFound(text=f"Round {number} is damaged.")
+            raise web.HTTPNotFound(text=say("page.scoreboard.damaged", round=number))
         return msgspec.json.encode(replay(past, parse_round(text), self._colour))
 
     def _export(self, permit: Permit, number: int) -> bytes:
         """A round's file, unless it is still being played: its seed gives the throws to come."""
         for past in self._newest(permit, 1, _NEWEST)[0] if self._in_round() else ():
             if past.number == number and past.cut_short:
-                raise web.HTTPConflict(text="Wait until this round is over.")
+                raise web.HTTPConflict(text=say("refusal.in_round"))
         return self._stored(permit, number)[0].encode()
 
     def _stored(self, permit: Permit, number: int) -> tuple[str, PastRound | None]:
@@ -150,8 +153,8 @@ class HistoryRoutes:
             if self._history and (past or number in damaged):
                 return self._history.round_file(number), past
         if past:
-            raise web.HTTPNotFound(text=f"History has kept only the result of round {number}.")
-        raise web.HTTPNotFound(text=f"History has no round {number}.")
+            raise web.HTTPNotFound(text=say("past.only_result", round=number))
+        raise web.HTTPNotFound(text=say("past.no_round", round=number))
 
     def _newest(self, permit: Permit, count: int, up_to: int) -> tuple[list[PastRound], list[int]]:
         """Some rounds, newest first, and the numbers of any among them that are damaged."""
@@ -167,16 +170,20 @@ class HistoryRoutes:
             for seat in past.seats
             if seat.place == 1
         ]
-        title = say("result.struck", game=past.title) if past.struck else past.title
+        title = say("result.struck", game=past.title) if past.struck else game_title(past.title)
         return {"round": past.number, "title": title, "winners": winners}
 
     def _standings(self, rounds: list[PastRound]) -> list[Json]:
         seats = {who: seat for past in reversed(rounds) for seat, who in past.players.items()}
         rows = standings(rounds)
+
+        def name(who: Label) -> str:
+            return who.name if label(who, rows) == who.name else say("score.bot", name=who.name)
+
         return [
-            self._who(seats[who], label(who, rows)) | {"rank": ordinal(rank), "wins": places[1]}
+            self._who(seats[who], who.name) | standing(ordinal(rank), name(who), places[1])
             for rank, who, places in rows
         ]
 
     def _who(self, seat: int, name: str) -> Json:
-        return {"seat": seat, "name": name, "colour": self._colour(seat)}
+        return {"seat": seat, "name": shown_name(name), "colour": self._colour(seat)}

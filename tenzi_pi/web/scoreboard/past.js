@@ -1,9 +1,10 @@
 // Holds what the scoreboard knows of history: the list of rounds, and the replay of one of them.
 
 import { refuse, withCode } from "./access.js";
+import { say } from "./words.js";
 
 const RETRY_MS = 2000;
-const NOTHING = { rounds: [], damaged: [], standings: [], more: false, covers: 0 };
+const NOTHING = { rounds: [], damaged: [], standings: [], more: false };
 
 export let list = NOTHING;
 export let replay = null; // a past round, or {round, problem} if history does not have it
@@ -23,7 +24,7 @@ async function fetchWhile(isWanted, path, onFailure) {
       if (response.ok || response.status === 404) return isWanted() ? answer : null;
       onFailure?.(answer.problem);
     } catch {
-      onFailure?.("Looking for past rounds…");
+      onFailure?.(say("page.scoreboard.looking_for_rounds"));
     }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
@@ -56,7 +57,6 @@ export async function refresh() {
     ...(joins ? { oldest: list.oldest, more: list.more } : {}),
     rounds: [...page.rounds, ...list.rounds.filter(({ round }) => older(round))],
     damaged: [...page.damaged, ...list.damaged.filter(older)],
-    covers: page.more ? page.rounds.length : 0,
   };
   wanted = null; // a round is saved again at each place, so its replay can grow
   onChange();

@@ -2,6 +2,7 @@
 
 import { make, player, styled, tinted } from "./common.js";
 import { placing } from "./race.js";
+import { decimal, say } from "./words.js";
 
 const [MS, SECOND] = [1e6, 1e9];
 
@@ -44,7 +45,7 @@ function axis({ from, to, mark }, zero, signed) {
   for (let offset = Math.ceil((from - zero) / step) * step; zero + offset <= to; offset += step) {
     const sign = offset < 0 ? "−" : signed && offset ? "+" : "";
     if (signed ? zero + offset < from + edge : zero + offset > to - edge) continue;
-    ticks.push(mark("tick", zero + offset, offset ? `${sign}${Math.abs(offset) / unit} ${name}` : "0"));
+    ticks.push(mark("tick", zero + offset, offset ? `${sign}${decimal(Math.abs(offset) / unit)} ${name}` : "0"));
   }
   return ticks;
 }
@@ -52,7 +53,12 @@ function axis({ from, to, mark }, zero, signed) {
 const MOST_LANES = 8;
 
 function legend() {
-  const kinds = { throw: "roll", landing: "last landing", call: "call", false: "false call" };
+  const kinds = {
+    throw: say("page.shared.legend_roll"),
+    landing: say("page.shared.legend_landing"),
+    call: say("page.shared.legend_call"),
+    false: say("page.shared.legend_false_call"),
+  };
   const entries = Object.entries(kinds).map(([kind, text]) =>
     make("span", "", make("i", `mark ${kind}`), text),
   );
@@ -77,12 +83,12 @@ export function photoFinish({ lanes: everyone, length, finish }, gold) {
   const row = (kind, name, wide, zoomed, end) =>
     make("div", kind, name, make("div", "whole", ...wide), make("div", "zoom", ...zoomed), end);
 
-  const title = gap === null ? (finish ? "The finish" : "The end") : margin(make("b", "", label));
+  const title = gap === null ? (finish ? say("page.shared.the_finish") : say("page.shared.the_end")) : margin(make("b", "", label));
   return [
-    row("row titles", make("span"), ["The whole round"], [title], make("span")),
+    row("row titles", make("span"), [say("page.shared.whole_round")], [title], make("span")),
     ...lanes.map((lane) => {
       const wide = track(lane, whole, length, whole.band("lens", close.from, close.to));
-      const end = placing(lane.place ? lane : { ordinal: "–", time: lane.beaten ? "beaten" : "no place" });
+      const end = placing(lane.place ? lane : { ordinal: "–", time: lane.beaten ? say("page.shared.beaten") : say("page.shared.no_place") });
       const kind = `row lane${(gold?.includes(lane.seat) ?? lane.place === 1) ? " winner" : ""}`;
       return tinted(row(kind, player(lane), wide, track(lane, close, length, margin()), end), lane);
     }),

@@ -2,6 +2,7 @@
 
 import { $, draw, make, measured, player, styled, tinted } from "./common.js";
 import { die } from "./dice.js";
+import { say } from "./words.js";
 
 export const placing = (lane) =>
   make("span", "placing", make("b", "", lane.ordinal), make("small", "", lane.time));
@@ -25,7 +26,7 @@ export function showRace(element, lanes, numerals) {
   arrange(element, lanes.length);
   draw(element, seating, () => lanes.map(row));
   lanes.forEach((lane, index) => {
-    const { faces, kept } = lane;
+    const { faces, kept, slips } = lane;
     const line = element.children[index];
     const tray = $(".tray", line);
     // Kept dice gather on the left, so that a lane fills up like a progress bar.
@@ -34,9 +35,8 @@ export function showRace(element, lanes, numerals) {
       const shown = [faces[at], slot < kept.length, numerals];
       draw(tray.children[slot], shown, () => [die(...shown)]);
     });
-    tray.setAttribute("aria-label", `${kept.length} of ${faces.length} dice kept`);
+    tray.setAttribute("aria-label", say("page.shared.progress", { progress: `${kept.length}/${faces.length}` }));
     line.classList.toggle("winner", lane.gold ?? lane.place === 1);
-    const slips = lane.false ? `${lane.false} false` : "";
     draw($(".score", line), [lane.place, lane.time, kept.length, slips], () => [
       placing(lane.place ? lane : { ordinal: `${kept.length}/${faces.length}`, time: slips }),
     ]);

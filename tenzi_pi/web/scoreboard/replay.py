@@ -10,9 +10,9 @@ from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.storage.rounds import PastRound
 from tenzi_pi.table.outcome import verdict
 from tenzi_pi.ui.snapshot import Dice
-from tenzi_pi.ui.words import worded
+from tenzi_pi.ui.words import decimal, game_title, shown_name, worded
 from tenzi_pi.units import span
-from tenzi_pi.web.scoreboard.state import Json, dice, digits_to_tell, placing
+from tenzi_pi.web.scoreboard.state import Json, dice, digits_to_tell, level, placing
 
 
 def replay(past: PastRound, script: Script, colour: Callable[[int], str]) -> Json:
@@ -25,14 +25,15 @@ def replay(past: PastRound, script: Script, colour: Callable[[int], str]) -> Jso
     beaten = {press.seat: press.at for press in reversed(round_.near_misses())}
     return {
         "round": past.number,
-        "title": past.title,
+        "title": game_title(past.title),
         "numerals": round_.plan.sides > 6,
         "verdict": worded(verdict(round_)),
         "disagreement": disagreement(Result(modes=[], seats=past.seats), round_.result),
         "length": _length(round_),
         "finish": _finish(round_),
         "lanes": [
-            {"seat": seat, "name": name, "colour": colour(seat), "level": levels[seat]}
+            {"seat": seat, "name": shown_name(name), "colour": colour(seat)}
+            | level(levels[seat])
             | placing(round_.places.get(seat), round_.times.get(seat), digits)
             | stories[seat]
             | {"call": round_.times.get(seat), "beaten": beaten.get(seat)}
@@ -55,7 +56,7 @@ def _finish(round_: Round) -> Json | None:
     if not won:
         return None
     gap = max(won) - min(won) if round_.is_dead_heat(1) else round_.margin
-    return {"at": min(won), "gap": gap, "label": "" if gap is None else span(gap)}
+    return {"at": min(won), "gap": gap, "label": "" if gap is None else decimal(span(gap))}
 
 
 def _stories(round_: Round) -> dict[int, Json]:

@@ -6,6 +6,7 @@ import { showInvitation } from "./invitation.js";
 import { forget, list, loadOlder, loadReplay, refresh, replay, watchHistory } from "./past.js";
 import { photoFinish } from "./photo.js";
 import { showRace } from "./race.js";
+import { decimal, followLanguage, say, sayAround } from "./words.js";
 
 const [MS, SECOND] = [1e6, 1e9];
 const LONG_HEADLINE = 40; // letters
@@ -41,14 +42,14 @@ function showMain() {
   if (watching?.round !== round) watching = null;
   const shown = round && replay?.round === round && (chosen() || !replay.problem) ? replay : null;
   const photo = shown && !shown.problem && !watching;
-  let kicker = `Live · ${live.title}`;
+  let kicker = say("page.scoreboard.live", { game: live.title });
   let headline = live.headline;
   if (shown?.problem) {
-    [kicker, headline] = [`Round ${shown.round}`, shown.problem];
+    [kicker, headline] = [say("page.scoreboard.round", shown), shown.problem];
     showRace($("#race"), [], false);
   } else if (shown) {
-    const what = watching ? `Replay ${(watching.at / SECOND).toFixed(1)} s` : "Photo finish";
-    [kicker, headline] = [`Round ${shown.round} · ${shown.title} · ${what}`, shown.verdict];
+    const what = watching ? say("page.scoreboard.replay", { seconds: decimal((watching.at / SECOND).toFixed(1)) }) : say("page.shared.photo_finish");
+    [kicker, headline] = [[say("page.scoreboard.round", shown), shown.title, what].join(" · "), shown.verdict];
     // The round that ended a match gives the headline and the gold to its champion.
     const over = live.phase === "result" && live.headline !== live.verdict;
     const champions = live.lanes.filter((lane) => lane.gold).map((lane) => lane.seat);
@@ -70,7 +71,7 @@ function showMain() {
   draw($("#headline"), headline, () => isolated(headline, named));
   draw($("#detail"), detail, () => isolated(detail, named));
   $("main header").classList.toggle("long", headline.length > LONG_HEADLINE);
-  draw($("#watch"), watching?.playing ? "Pause" : watching ? "Play" : "Watch again");
+  draw($("#watch"), watching?.playing ? say("page.scoreboard.pause") : watching ? say("page.scoreboard.play") : say("page.scoreboard.watch"));
   $("main").dataset.shows = shown?.problem ? "problem" : shown ? "past" : live.phase;
   $("#photo").hidden = !photo;
   $("#race").hidden = photo;
@@ -80,12 +81,12 @@ function showMain() {
 }
 
 function standing(row) {
-  const wins = make("b", "wins", row.wins, make("small", "", row.wins === 1 ? " win" : " wins"));
+  const wins = make("b", "wins", ...row.won.split(/(\d+)/).map((part, index) => (index % 2 ? part : make("small", "", part))));
   return make("li", "", make("span", "rank", row.rank), row.seat ? who(row) : make("span", "who", make("bdi", "", row.name)), wins);
 }
 
 function pastRound({ round, title, winners }) {
-  const names = winners.length ? winners.map(who) : ["Nobody"];
+  const names = winners.length ? winners.map(who) : [say("page.shared.nobody")];
   const link = make(
     "a",
     "",
@@ -98,37 +99,38 @@ function pastRound({ round, title, winners }) {
 }
 
 function standingsTitle() {
-  const { match, party, phase } = live;
-  if (!match && party) return `Standings · ${party.title}`;
-  if (!match) return list.covers ? `Standings · last ${list.covers} rounds` : "Standings";
-  const playing = phase === "countdown" || phase === "round";
-  return `Match · ${playing ? `round ${match.played + 1}` : `after ${match.played}`} of ${match.length}`;
+  const { match, party } = live;
+  return match?.title ?? [say("page.shared.standings"), party?.title ?? list.covers].filter(Boolean).join(" · ");
 }
 
 function showSide() {
   const { match, party } = live;
   const standings = match?.standings ?? party?.rows ?? list.standings;
-  const called = Object.entries({ Champion: party?.champions, Up: party?.up, Next: party?.next });
+  const called = [
+    ["page.shared.champions", party?.champions],
+    ["page.scoreboard.up", party?.up],
+    ["page.shared.next", party?.next],
+  ];
   const lines = called.filter(([, names]) => names?.length);
   draw($("#coming"), lines, () =>
-    lines.map(([label, names]) => make("span", "", make("b", "", `${label}: `), ...isolated(names.join(", "), live))),
+    lines.map(([id, names]) => make("b", "", ...sayAround(id, [make("span", "", ...isolated(names.join(", "), live))]))),
   );
   $("#coming").hidden = !lines.length;
   showInvitation(live.invitation);
   const none = (text) => [make("li", "none", list.problem ?? text)];
   draw($("#standings-title"), standingsTitle());
   draw($("#standings"), [standings, list.problem], () =>
-    standings.length ? standings.map(standing) : none("The first win is still to be had."),
+    standings.length ? standings.map(standing) : none(say("page.scoreboard.no_wins")),
   );
   const rounds = listed();
   draw($("#rounds"), [rounds, list.damaged, list.problem], () => [
-    ...list.damaged.map((round) => make("li", "none", `Round ${round} is damaged.`)),
-    ...(rounds.length ? rounds.map(pastRound) : none("None yet.")),
+    ...list.damaged.map((round) => make("li", "none", say("page.scoreboard.damaged", { round }))),
+    ...(rounds.length ? rounds.map(pastRound) : none(say("page.scoreboard.no_rounds"))),
   ]);
   for (const link of $("#rounds").querySelectorAll("a")) {
     link.setAttribute("aria-current", link.hash === location.hash);
   }
-  draw($("#older"), hidesEarlier() ? "Before this party" : "Older rounds");
+  draw($("#older"), hidesEarlier() ? say("page.scoreboard.before_party") : say("page.shared.older_rounds"));
   $("#older").hidden = !list.more && !hidesEarlier();
   $("#to-live").hidden = !chosen();
   $("#to-table").hidden = !live.playable || !/^(127\.|localhost$|\[::1\]$)/.test(location.hostname);
@@ -141,6 +143,7 @@ function show() {
 }
 
 function hear(state) {
+  followLanguage(state.language);
   const isNewParty = partyNumber !== null && state.party_number !== partyNumber;
   if (isNewParty) {
     showsEarlier = false;

@@ -5,21 +5,33 @@ from typing import Any
 
 from msgspec.structs import asdict, astuple
 
+from tenzi_pi.game.rules import Level
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.table import Table
-from tenzi_pi.ui.scores import MatchScore
+from tenzi_pi.ui.scores import MatchScore, PartyScore
 from tenzi_pi.ui.snapshot import Dice, Lane, Snapshot
-from tenzi_pi.ui.words import ordinal
+from tenzi_pi.ui.words import decimal, ordinal, say, shown_name, speaking
 from tenzi_pi.units import MS, SECOND
 
 REST_A_LANE = 3 * MS  # between snapshots, so that a crowd's cost no more than a few seats'
 
 Json = dict[str, Any]
+_Taken = tuple[Snapshot, int, str]  # with its party's number and its language
 
 
 def dice(shown: Dice) -> Json:
     faces, kept, rolls, false_calls = astuple(shown)
-    return {"faces": faces, "kept": kept, "rolls": rolls, "false": false_calls}
+    slips = say("score.false_calls", n=false_calls) if false_calls else ""
+    return {"faces": faces, "kept": kept, "rolls": rolls, "false": false_calls, "slips": slips}
+
+
+def standing(rank: str, name: str, wins: int) -> Json:
+    """One row of any standings."""
+    return {"rank": rank, "name": shown_name(name), "wins": wins, "won": say("score.wins", n=wins)}
+
+
+def level(played_at: Level) -> Json:
+    return {"level": played_at, "level_name": say(f"level.{played_at}")}
 
 
 def digits_to_tell(times_ns: Iterable[int | None]) -> int:
@@ -32,7 +44,8 @@ def digits_to_tell(times_ns: Iterable[int | None]) -> int:
 def placing(place: int | None, time_ns: int | None, digits: int = 3) -> Json:
     if place is None or time_ns is None:
         return {"place": None}
-    return {"place": place, "ordinal": ordinal(place), "time": f"{time_ns / SECOND:.{digits}f} s"}
+    time = decimal(f"{time_ns / SECOND:.{digits}f} s")
+    return {"place": place, "ordinal": ordinal(place), "time": time}
 
 
 class ScoreboardState:
@@ -59,31 +72,42 @@ class ScoreboardState:
         return None
 
     def describe(self) -> Json:
-        snapshot, party = self._latest
+        snapshot, party, language = self._latest
         digits = digits_to_tell(lane.time_ns for lane in snapshot.lanes)
-        return asdict(snapshot) | {
-            "lanes": [_lane(lane, digits) for lane in snapshot.lanes],
-            "bots": [lane.player.seat for lane in snapshot.lanes if lane.player.bot],
-            "numerals": snapshot.sides > 6,
-            "match": snapshot.match and self._match(snapshot.match),
-            "party_number": party,
-        }
+        with speaking(language):
+            return asdict(snapshot) | {
+                "lanes": [_lane(lane, digits) for lane in snapshot.lanes],
+                "bots": [lane.player.seat for lane in snapshot.lanes if lane.player.bot],
+                "numerals": snapshot.sides > 6,
+                "match": snapshot.match and self._match(snapshot.match),
+                "party": snapshot.party and _party(snapshot.party),
+                "party_number": party,
+                "language": language,
+            }
 
     def _take_snapshot(self) -> Snapshot:
-        daemon = self._daemon
+        daemon, state = self._daemon, self._daemon.table.state
         snapshot = daemon.presenter.snapshot(daemon.looks)
         # They are one value, so that no thread can take a party's names for another's.
-        self._latest: tuple[Snapshot, int] = snapshot, daemon.table.state.party.number
+        self._latest: _Taken = snapshot, state.party.number, state.settings.language
         return snapshot
 
     def _match(self, score: MatchScore) -> Json:
         rows = [
-            asdict(row) | {"rank": ordinal(row.rank), "colour": self.colour(row.seat)}
+            standing(ordinal(row.rank), row.name, row.wins)
+            | {"seat": row.seat, "colour": self.colour(row.seat)}
             for row in score.rows
         ]
-        return {"played": score.played, "length": score.length, "standings": rows}
+        played, length = score.played, score.length
+        id_ = "score.match_round" if self.in_round else "score.match_after"
+        title = say(id_, round=played + 1, played=played, length=length)
+        return {"title": title, "played": played, "length": length, "standings": rows}
+
+
+def _party(score: PartyScore) -> Json:
+    return asdict(score) | {"rows": [standing(row.rank, row.name, row.wins) for row in score.rows]}
 
 
 def _lane(lane: Lane, digits: int) -> Json:
-    more = {"level": lane.level, "gold": lane.gold}
+    more = {"name": shown_name(lane.player.name), "gold": lane.gold} | level(lane.level)
     return asdict(lane.player) | dice(lane.dice) | more | placing(lane.place, lane.time_ns, digits)

@@ -28,7 +28,7 @@ export function overHttp(url, { onOpen, onText, onCut }) {
     const post = new AbortController();
     const options = { method: "POST", body: unanswered.join("\n"), signal: post.signal };
     posts.add(post);
-    const response = await fetch(`${url}?key=${key}&first=${first}`, options).catch(() => null);
+    const response = await fetch(`${url.split("?")[0]}?key=${key}&first=${first}`, options).catch(() => null);
     posts.delete(post);
     // The next post makes up for one that is lost, and the box ends the events if it refuses one.
     if (response?.ok) first += unanswered.splice(0, count - first).length;

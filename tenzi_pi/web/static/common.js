@@ -49,7 +49,7 @@ export const who = (seat) =>
 /** Makes a seat's number and name, with the level that it plays at. */
 export function player(lane) {
   const element = who(lane);
-  if (lane.level) element.append(make("small", "level", lane.level));
+  if (lane.level) element.append(make("small", "level", lane.level_name));
   return element;
 }
 

@@ -12,6 +12,7 @@ from tenzi_pi.outputs.sound import Cue, sounding
 from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.settings import Settings
+from tenzi_pi.ui.words import shown_name, speaking
 from tenzi_pi.virtual.wires import emulate
 from tenzi_pi.web.access.origin import is_loopback
 from tenzi_pi.web.feed import Feed
@@ -87,14 +88,17 @@ class BrowserBox(LiveBox):
 
     def _describe(self) -> Json:
         looks, (cues, notes) = self.daemon.looks, self._sound
+        room = self._server.scoreboard.describe()
+        with speaking(room["language"]):
+            names = {number: shown_name(self.state.name(number)) for number in self.panels}
         seats = [
             {
                 "seat": number,
-                "name": self.daemon.table.state.name(number),
+                "name": names[number],
                 "colour": self._server.scoreboard.colour(number),
                 "led": number in looks and looks[number].led,
                 "pixels": panel.image.tobytes(),  # base64 in JSON: by rows, high bit leftmost
             }
             for number, panel in self.panels.items()
         ]
-        return self._server.scoreboard.describe() | {"seats": seats, "cues": cues, "notes": notes}
+        return room | {"seats": seats, "cues": cues, "notes": notes}

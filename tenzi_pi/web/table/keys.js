@@ -1,5 +1,7 @@
 // Says which key works each of the table's buttons, and what the keyboard prints on that key.
 
+import { say } from "./words.js";
+
 // Keys go by position, and are spread out so that several people fit round one keyboard.
 const KEYS = {
   0: { menu: "Escape" },
@@ -12,7 +14,7 @@ const KEYS = {
   7: { roll: "KeyT", tenzi: "KeyY" },
   8: { roll: "Comma", tenzi: "Period" },
 };
-const labels = { Escape: "Esc", ArrowLeft: "←", ArrowRight: "→", Comma: ",", Period: "." };
+const labels = { Escape: say("page.table.escape_key"), ArrowLeft: "←", ArrowRight: "→", Comma: ",", Period: "." };
 
 export function keyLabel(seat, button) {
   const code = KEYS[seat][button];

@@ -6,6 +6,7 @@ import { $, celebrate, draw, isolated, make, styled, tinted, who } from "./commo
 import { buttonFor, keyLabel, learnLabels } from "./keys.js";
 import { sound } from "./piezo.js";
 import { connect } from "./socket.js";
+import { followLanguage, say } from "./words.js";
 
 const ALWAYS_SHOWN = 4;
 const LONG_HEADLINE = 50; // letters
@@ -83,9 +84,9 @@ function showSeat(seat) {
   styled($(".meter", card), { kept, dice });
   card.classList.toggle("winner", Boolean(lane?.gold));
   card.classList.toggle("lit", seat.led);
-  card.ariaLabel = `Seat ${seat.seat}`;
-  $(".led", card).ariaLabel = seat.led ? "LED on" : "LED off";
-  $("canvas", card).ariaLabel = `${name}'s panel ${lane?.ordinal ?? progress}`;
+  card.ariaLabel = say("page.shared.seat", { seat: seat.seat });
+  $(".led", card).ariaLabel = seat.led ? say("page.table.led_on") : say("page.table.led_off");
+  $("canvas", card).ariaLabel = `${say("page.table.panel", { name })} ${lane?.ordinal ?? progress}`;
 }
 
 /** Draws ROLL and TENZI in a text as buttons, with their keys if the text is for one seat. */
@@ -99,8 +100,8 @@ function withButtons(text, seat) {
 
 /** Gives a headline and a line beneath it, which is advice only if that is the same for everybody. */
 function headlines() {
-  if (state.asleep) return ["Press any button to wake the table", ""];
-  if (state.menu) return ["Menu", state.advice[state.menu]];
+  if (state.asleep) return [say("page.table.wake"), ""];
+  if (state.menu) return [say("page.table.menu"), state.advice[state.menu]];
   const advice = new Set(Object.values(state.advice));
   return [state.headline, state.detail || (advice.size === 1 ? [...advice][0] : "")];
 }
@@ -129,9 +130,9 @@ function show() {
   showHeadlines();
   celebrate(state);
   draw($("#mode"), state.title);
-  draw($("#menu"), ["countdown", "round"].includes(state.phase) ? "Hold to leave" : "Menu");
+  draw($("#menu"), ["countdown", "round"].includes(state.phase) ? say("page.table.hold_to_leave") : say("page.table.menu"));
   const finished = state.phase === "result" && state.lanes.some((lane) => lane.place);
-  draw($("#scoreboard"), finished ? "Photo finish" : "Scoreboard");
+  draw($("#scoreboard"), finished ? say("page.shared.photo_finish") : say("page.shared.scoreboard"));
   $("#scoreboard").classList.toggle("gold", finished);
   document.body.classList.toggle("asleep", Boolean(state.asleep));
   document.body.dataset.phase = state.phase;
@@ -141,6 +142,7 @@ function hear(message) {
   if ("pong" in message) return clock.hear(message);
   if (state && message.cues > state.cues) sound(message.notes);
   state = message;
+  if (!state.menu) followLanguage(state.language); // in the menu, a reload would lose presses
   show();
 }
 
