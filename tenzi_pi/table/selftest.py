@@ -51,7 +51,8 @@ class SelfTest(Phase):
         pressed = (press.seat, press.button)
         if pressed == self.asks[0]:
             worn = press.bounce > WORN_BOUNCE
-            found = message("selftest.worn" if worn else "selftest.good", ms=press.bounce / MS)
+            bounce = f"{press.bounce / MS:.1f} ms"
+            found = message("selftest.worn" if worn else "selftest.good", time=bounce)
             self._note(press.at, not worn, found)
         elif self.asks[0][0] == BOX:
             return self.expire(press.at)

@@ -25,6 +25,7 @@ from tenzi_pi.ui.words import say
 MOST_OUTLINES = 10  # in one row of a panel
 _MOST_SETS = 5  # with a gap between them
 _MOST_ADDED = 5  # dice with plus signs between them
+_BOUNDS = {1: "goal.or_more", 0: "goal.exactly", -1: "goal.or_less"}
 
 
 class Progress(NamedTuple):
@@ -53,7 +54,8 @@ class ShownGoal(Struct, frozen=True, kw_only=True):
     is_picture: bool = False  # each outline then belongs to the die in the same place
     total: int = 0
     so_far: int = 0
-    bound: str = ""  # such as "or more"
+    bound: str = ""  # beside a bar's total, such as "or more"
+    either: str = ""  # the word "or", between the faces of an outline that has several
     numerals: bool = False
 
     @property
@@ -66,8 +68,7 @@ class ShownGoal(Struct, frozen=True, kw_only=True):
             left[faces] = left.get(faces, 0) + of - have
         sides = 10 if self.numerals else 6
         wanted = [(faces, count) for faces, count in left.items() if faces and count]
-        dice = ["".join(die_symbol(face, sides) for face in faces) + str(n) for faces, n in wanted]
-        return say("hand.need", dice=" ".join(dice)) if dice else ""
+        return " ".join(f"{'/'.join(die_symbol(f, sides) for f in one)}×{n}" for one, n in wanted)
 
 
 def progress(plan: Plan, hands: Hands, hand: Hand) -> Progress:
@@ -120,19 +121,20 @@ def _shown(goal: Goal, aim: Aim, kept: Sequence[int], faces: list[int], sides: i
         rows = tuple(places[:5]), tuple(places[5:])
         return ShownGoal(groups=rows, is_picture=True, numerals=numerals)
     if isinstance(aim, Total):
+        is_bar = aim.bound or aim.dice > _MOST_ADDED
         row = [Outline((face,), 1) for face in faces] + [Outline(())] * (aim.dice - len(faces))
         return ShownGoal(
-            groups=() if aim.bound or aim.dice > _MOST_ADDED else (tuple(row),),
+            groups=() if is_bar else (tuple(row),),
             total=aim.total,
             so_far=sum(faces),
-            bound=say("goal.or_more" if aim.bound > 0 else "goal.or_less") if aim.bound else "",
+            bound=say(_BOUNDS[aim.bound]) if is_bar else "",
             numerals=numerals,
         )
     is_open = aim == NO_AIM
     chosen = _example(goal, sides)[0] if is_open else aim
     assert isinstance(chosen, Slots)
     groups = _outlines(_sets(goal, chosen, sides), faces, is_open)
-    return ShownGoal(groups=groups, numerals=numerals)
+    return ShownGoal(groups=groups, either=say("goal.either"), numerals=numerals)
 
 
 _Set = Sequence[tuple[tuple[int, ...], int]]  # dice that belong together: their faces, and how many

@@ -1,9 +1,9 @@
 from tenzi_pi.game.challenge import Challenge, steps_of
-from tenzi_pi.game.goal import Picture, Total
+from tenzi_pi.game.goal import Picture, Slots, Total
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import Claim, Scene, Twist
-from tenzi_pi.message import Wording, phrase
+from tenzi_pi.message import Wording, message, phrase
 
 
 class Challenged(Twist):
@@ -45,8 +45,10 @@ class Challenged(Twist):
         return phrase("{game}:\na new one each round.", game=self.entitle(rules))
 
     def advise(self, scene: Scene) -> Wording:
-        if isinstance(scene.hand.aim, Total):
-            return phrase("ROLL and add them up")
-        if isinstance(scene.hand.aim, Picture):
-            return phrase("ROLL to copy the small dice")
+        if isinstance(aim := scene.hand.aim, Total):
+            return message("goal.add_up", n=aim.dice)
+        if isinstance(aim, Picture):
+            return phrase("ROLL: copy the small dice")
+        if isinstance(aim, Slots) and any(faces[1:] for faces, _ in aim.wanted):
+            return phrase("ROLL: any of these will do")
         return phrase(self.advice)

@@ -39,7 +39,8 @@ class Coop(Twist):
     def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> Wording:
         wanted = enumerate(plan.rules.coop_pattern or (), 1)
         pattern = " ".join(f"{die_symbol(face, plan.sides)}{n}" for face, n in wanted if n)
-        return phrase("{dice} in {time}", dice=pattern, time=f"{plan.rules.time_limit_s:g} s")
+        limit = f"{plan.rules.time_limit_s:g} s"
+        return phrase("{dice} in {time}", dice=pattern, time=limit)
 
     def clock(self, scene: Scene) -> str:
         return f"{max(0, -scene.ticks(scene.plan.time_limit, SECOND))}s"

@@ -1,7 +1,8 @@
 """Draws a goal in one row: the wanted dice as outlines that fill, or a sum to reach."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
+from itertools import product
 
 from tenzi_pi.ui.goal import MOST_OUTLINES, Outline, Progress, ShownGoal
 from tenzi_pi.ui.screens import sprites
@@ -11,7 +12,7 @@ from tenzi_pi.ui.screens.text import BODY, BOLD, SMALL, fit, write
 
 STEPS_WIDE, _STEPS_HIGH = 20, 30
 _PLUS = at(from_rows("  #", "  #", "#####", "  #", "  #"), 0, 4)
-_OR = from_rows(*["  #"] * 4, *[" #"] * 4, *["#"] * 4)
+_SLASH = from_rows(*["  #"] * 4, *[" #"] * 4, *["#"] * 4)
 
 
 @lru_cache(maxsize=64)
@@ -22,9 +23,7 @@ def draw_goal(goal: ShownGoal, room: int) -> int:
     if goal.total:
         row = _equation(goal)
     else:
-        groups = [_row((_outline(one, goal.numerals) for one in g), 1) for g in goal.groups]
-        rows = (_row(groups, gap) for gap in (7, 4, 2, 1))
-        row = next((row for row in rows if width(row) <= room), 0)
+        row = next((row for row in _layouts(goal) if width(row) <= room), 0)
     row = row or at(fit(goal.words, BODY, room), 0, 1)
     return at(row, (room - width(row)) // 2, 0)
 
@@ -66,13 +65,22 @@ def _row(parts: Iterable[int], gap: int) -> int:
     return row
 
 
-def _outline(outline: Outline, numerals: bool) -> int:
+def _layouts(goal: ShownGoal) -> Iterator[int]:
+    """Yield the rows that could show a goal's outlines, with the clearest first."""
+    for either, gap in product((goal.either, ""), (7, 4, 2, 1)):
+        groups = ((_outline(one, goal.numerals, either) for one in group) for group in goal.groups)
+        yield _row((_row(group, 1) for group in groups), gap)
+
+
+def _outline(outline: Outline, numerals: bool, either: str = "") -> int:
     faces, have, of = outline
     if len(faces) > 1 or of > 2:
         dice = [small_die(face, have == of, numerals) for face in faces or (0,)]
-        choice = _row([part for die in dice for part in (_OR, die)][1:], 1)
+        choice = _row([part for die in dice for part in (_SLASH, die)][1:], 1)
+        if either and dice[1:]:
+            choice = _row([_row(dice[:-1], 2), at(write(either, SMALL), 0, 2), dice[-1]], 3)
         if len(faces) > 1 and of <= MOST_OUTLINES:
-            return _row([choice, _tally(have, of)], 2)
+            return _row([choice, _tally(have, of)], 6 if either else 2)
         return _row([choice, at(write(f"×{of - have}", BODY), 0, 1)], 1)
     empty, full = (small_die(sum(faces), solid, numerals) for solid in (False, True))
     filled = block(SMALL_WIDE, SMALL_HIGH) ^ block(SMALL_WIDE, SMALL_HIGH * (of - have) // of)

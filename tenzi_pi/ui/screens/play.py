@@ -58,7 +58,7 @@ def draw_play(view: Play) -> int:
     for die, face in enumerate(sight.faces):
         x, y = grid.corner(die)
         if die in put_away or (places and not places[die].faces):
-            sprite = _dot(size)
+            sprite = _dash(size)
         elif die in sight.kept:
             sprite = _die(face, size, True, view)
         else:
@@ -82,8 +82,9 @@ def _wish(place: Outline, view: Play) -> int:
     return small_die(place.faces[0], bool(place.have), view.numerals)
 
 
-def _dot(size: int) -> int:
-    return at(block(2, 2), size // 2 - 1, size // 2 - 1)
+def _dash(size: int) -> int:
+    """Mark the place of a die that is gone. A dot would be read as a one."""
+    return at(block(4, 1), size // 2 - 2, size // 2)
 
 
 def _loose(view: Play, die: int, size: int) -> int:
