@@ -24,7 +24,7 @@ def draw_card(card: Card) -> int:
         return _with_example(card, card.example)
     badge = _badge(card.badge)
     inset = 2 * card.trophy
-    header = at(fit(card.title, BOLD, WIDTH - width(badge) - 6), inset, 1)
+    header = at(_title(card.title, WIDTH - width(badge) - 6), inset, 1)
     header |= at(badge, WIDTH - width(badge) - inset, 0)
     frame = header | (_big_body(card) if card.big else _lines(card)) | _footer(card)
     frame |= _confetti(card.confetti, frame)
@@ -44,7 +44,7 @@ def _beside_qr(card: Card) -> int:
             frame ^= at(block(scale, scale), corner + scale * x, corner + scale * y)
     left = HEIGHT + 2
     room = WIDTH - left
-    frame |= _centred(fit(card.title, BOLD, room), 1, left)
+    frame |= _centred(_title(card.title, room), 1, left)
     for index, line in enumerate(card.lines):
         font = BODY if width(write(line, BODY)) <= room else SMALL
         frame |= _centred(fit(line, font, room), 18 + LINE * index, left)
@@ -54,15 +54,19 @@ def _beside_qr(card: Card) -> int:
 def _with_example(card: Card, example: ShownGoal) -> int:
     """Draw a lesson: its title, a finished example, and then the words in small letters."""
     badge = write(card.badge, BODY)
-    frame = fit(card.title, BOLD, WIDTH - width(badge) - 4) | at(badge, WIDTH - width(badge), 2)
+    frame = _title(card.title, WIDTH - width(badge) - 4) | at(badge, WIDTH - width(badge), 2)
     if example.is_picture:
         frame |= _centred(draw_picture(example), 13)
     else:
         frame |= at(draw_goal(example, WIDTH), 0, 14)
     lines = _wrapped([" ".join(card.lines)], SMALL, 3)
-    top = 30 + 4 * (3 - len(lines))
-    words = sum(_centred(fit(row, SMALL, WIDTH), top + 8 * n) for n, row in enumerate(lines))
-    return frame | words | _footer(card)
+    return frame | _small_rows(lines, 30 + 4 * (3 - len(lines))) | _footer(card)
+
+
+def _title(text: str, room: int) -> int:
+    """Draw a title in bold, or in lighter and narrower letters if that is too wide."""
+    bold = write(text, BOLD)
+    return bold if width(bold) <= room else at(fit(text, BODY, room), 0, 2)
 
 
 def _badge(text: str) -> int:
@@ -74,12 +78,12 @@ def _badge(text: str) -> int:
 
 
 def _centred(sprite: int, y: int, left: int = 0) -> int:
-    return at(sprite, left + (WIDTH - left - width(sprite)) // 2, y)
+    return at(sprite, left + max(0, WIDTH - left - width(sprite)) // 2, y)
 
 
-def _wrapped(lines: Sequence[str], font: Font, most: int | None = None) -> list[str]:
-    """Break lines to the panel's width. What is past the `most` rows stays on the last."""
-    rows = [part for line in lines if line for part in wrap(line, font, WIDTH)]
+def _wrapped(lines: Sequence[str], font: Font, most: int = 0, room: int = WIDTH) -> list[str]:
+    """Break lines to a width. What is past the `most` rows stays on the last."""
+    rows = [part for line in lines if line for part in wrap(line, font, room)]
     return [*rows[: most - 1], " ".join(rows[most - 1 :])] if most and len(rows) > most else rows
 
 
@@ -95,32 +99,34 @@ def _lines(card: Card) -> int:
 def _big_body(card: Card) -> int:
     left = _TROPHY_ROOM if card.trophy else 0
     room, lines = WIDTH - left, list(card.lines)
-    if lines and width(write(lines[0], SMALL)) > room:  # a reason matters more than large letters
-        words = _centred(fit(card.big, BOLD, room), 17, left)
-        rows = enumerate(wrap(lines[0], SMALL, room)[:3])
-        return words | sum(_centred(fit(row, SMALL, room), 30 + 8 * n, left) for n, row in rows)
+    body = at(sprites.trophy(), 1, 20 - 2 * (card.confetti % 2 == 0)) if card.trophy else 0
+    if any(width(write(line, SMALL)) > room for line in lines[: 1 + bool(card.buttons)]):
+        # The words matter more than large letters.
+        body |= _centred(_title(card.big, room), 17, left)
+        return body | _small_rows(_wrapped(lines, SMALL, 3, room), 30, left)
     if width(write(card.big, BIG)) <= room:
-        body = _centred(write(card.big, BIG), 16 if lines else 21, left)
+        body |= _centred(write(card.big, BIG), 16 if lines else 21, left)
     else:
-        body = _centred(fit(card.big, BOLD, room), 24 if lines else 28, left)
-    if card.trophy:
-        body |= at(sprites.trophy(), 1, 20 - 2 * (card.confetti % 2 == 0))  # it hops for joy
+        body |= _centred(_title(card.big, room), 24 if lines else 28, left)
     if len(lines) > 1 and card.buttons:
-        rows = enumerate(lines[:2])
-        return body | sum(_centred(fit(row, SMALL, room), 39 + 8 * n, left) for n, row in rows)
-    for line in lines[:1]:
-        font = BODY if width(write(line, BODY)) <= room else SMALL
-        body |= _centred(write(line, font), 42, left)
-    for line in lines[1:2]:
-        body |= _centred(fit(line, SMALL, WIDTH), FOOTER_Y + 1)
-    return body
+        return body | _small_rows(_wrapped(lines, SMALL, 2, room), 39, left)
+    if lines:
+        font = BODY if width(write(lines[0], BODY)) <= room else SMALL
+        body |= _centred(write(lines[0], font), 42, left)
+    return body | _centred(fit(" ".join(lines[1:]), SMALL, WIDTH), FOOTER_Y + 1)
+
+
+def _small_rows(rows: Sequence[str], top: int, left: int = 0) -> int:
+    drawn = (fit(row, SMALL, WIDTH - left) for row in rows)
+    return sum(_centred(row, top + 8 * n, left) for n, row in enumerate(drawn))
 
 
 def _footer(card: Card, left: int = 0) -> int:
     footer = x = 0
     for button, action in card.buttons:
-        name, label = write(button, SMALL), write(action, SMALL)
+        name = write(button, SMALL)
         key = block(width(name) + 4, 9) ^ at(name, 2, 0)
+        label = fit(action, SMALL, WIDTH - left - x - width(key) - 2)
         footer |= at(key, x, 0) | at(label, x + width(key) + 2, 1)
         x = width(footer) + 6
     return _centred(footer, FOOTER_Y, left)
