@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from tenzi_pi.game.mix import why_unplayable
 from tenzi_pi.game.rules import PLAIN, Rules
 from tenzi_pi.game.twist import team_twist, title_of, twists_of
 from tenzi_pi.message import Message, Wording, message, phrase
@@ -37,7 +38,7 @@ def change_of(state: TableState, keys: Mapping[str, Any]) -> Change:
     replaced: list[Wording] = [phrase(t) for t in old if t not in (*new, title_of(Rules()))]
     replaced += (message(f"change.{key}") for key in cleared if key in _UNTITLED)
     added = "+".join(title for title in new if title not in old)
-    return Change(dict(keys), title_of(after), added, replaced, _obstacle(state, before, after))
+    return Change(keys, title_of(after), added, replaced, _obstacle(state, before, after))
 
 
 def _obstacle(state: TableState, before: Rules, after: Rules) -> Message | None:
@@ -50,8 +51,11 @@ def _obstacle(state: TableState, before: Rules, after: Rules) -> Message | None:
 
 def _can_be_played(state: TableState, rules: Rules) -> bool:
     """Whether any table could play these rules. Who has joined so far makes nothing a clash."""
-    others = filter(None, (rules.teamed, sorted(state.party.joined)))
-    return not state.deck.obstacle(rules, *TABLES, *others)
+    joined = sorted(state.party.joined)
+    tables = filter(None, (*TABLES, rules.teamed, joined))
+    # The deck tries every challenge that it may deal, so it is asked about only one table.
+    table = next((seats for seats in tables if not why_unplayable(rules, seats)), None)
+    return table is not None and not state.deck.obstacle(rules, table)
 
 
 def _without_clashes(state: TableState, before: Rules, wanted: Rules) -> Rules:

@@ -40,7 +40,8 @@ def _entries(state: TableState, entries: Iterable[Entry]) -> list[Json]:
 
 
 def _group(state: TableState, group: Group) -> Json:
-    holding = (worded(one.title) for one in choices_in(group.entries) if one.holds)
+    games = choices_in(one for one in group.entries if not (isinstance(one, Group) and one.value))
+    holding = (worded(one.title) for one in games if one.holds)
     return {
         "label": worded(group.title),
         "about": group_note(group),
@@ -51,7 +52,8 @@ def _group(state: TableState, group: Group) -> Json:
 
 def _choice(state: TableState, choice: Choice) -> Json:
     setting, value = choice.id
-    change = None if choice.holds else change_by(choice, state)
+    # Finding every clash holds the game loop up, so it is never done in a round.
+    change = None if choice.holds or state.party.playing else change_by(choice, state)
     # An obstacle comes and goes with a tournament, so it is told only when the choice is refused.
     warning = "" if not change or change.obstacle else forewarning(choice, change)
     mark = say("menu.recent") if setting == RECENT else ""
