@@ -11,6 +11,8 @@ from tenzi_pi.ui.invitation import invitation_card
 from tenzi_pi.ui.view import Card
 from tenzi_pi.ui.words import say, say_lines, worded
 
+_ROW = 27  # letters. A longer warning has no row of its own, but runs on from the lesson
+
 
 def menu_card(menu: Menu, state: TableState) -> Card:
     """Return the card of the entry on show, which says what taking it would do."""
@@ -81,10 +83,10 @@ def _choice_card(card: Card, choice: Choice, setting: str, state: TableState) ->
     card = replace(card, tenzi="" if change and change.obstacle else say(does))
     if not choice.note:
         return replace(card, title=setting, big=card.title, lines=(say("menu.hold"),))
-    lesson = worded(choice.note).splitlines()
+    lines = worded(choice.note).splitlines()
     if warning := forewarning(choice, change):
-        lesson = [" ".join(lesson), warning] if card.tenzi else [warning]
-    return replace(card, lines=tuple(lesson))
+        lines = [" ".join(lines), warning] if card.tenzi else [warning]
+    return replace(card, lines=(" ".join(lines),) if len(warning) > _ROW else tuple(lines))
 
 
 def _action_card(card: Card, entry: Action, state: TableState) -> Card:
