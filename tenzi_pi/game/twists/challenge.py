@@ -5,6 +5,8 @@ from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import Claim, Scene, Twist
 from tenzi_pi.message import Wording, message, phrase
 
+_ANY = phrase("Any challenge")  # a phrase, so that the catalogues have it
+
 
 class Challenged(Twist):
     """This twist plays `rules.challenge`, which is only a name until the deck has dealt it."""
@@ -37,7 +39,7 @@ class Challenged(Twist):
         challenge = rules.challenge
         if isinstance(challenge, Challenge):
             return challenge.name
-        return "Any challenge" if str(challenge).casefold() == "any" else str(challenge)
+        return _ANY.english if str(challenge).casefold() == "any" else str(challenge)
 
     def teach(self, rules: Rules) -> Wording:
         if isinstance(rules.challenge, Challenge):
