@@ -68,18 +68,21 @@ class Panel:
         self._missed = False
         self._logs_at = 0
 
-    def want(self, frame: PanelFrame) -> None:
+    def want(self, frame: PanelFrame, turn: int) -> None:
+        """Take a new frame. `turn` is this seat's place among those with one as urgent."""
         self.ack |= frame.ack
         pixels = frame.draw()
         if self.waiting and frame.urgency > self.urgency:
             # Finish the more urgent picture first, or a quick player would never see a landing
-            # whole. Only the header, which shows the press, moves on.
+            # whole. Only a header that shows a press moves on.
             self._deferred = frame.overtaking(self._deferred)._replace(ack=False)
-            pixels = pixels & mask(HEADER) | self._wanted & mask(BODY)
+            pixels = (
+                pixels & mask(HEADER) | self._wanted & mask(BODY) if frame.ack else self._wanted
+            )
         else:
             if not self.waiting or frame.urgency < self.urgency or frame.urgency is Urgency.SPARE:
                 self.urgency, self.due = frame.urgency, frame.due
-            self._deferred, self._row_pages = None, frame.row_pages
+            self._deferred, self._row_pages, self.turn = None, frame.row_pages, turn
         self._wanted, self._bytes = pixels, pixels.to_bytes(FRAME_BYTES, "little")
         self._cut()
 
@@ -146,7 +149,7 @@ class Panel:
 
     def _catch_up(self) -> None:
         if self._deferred and not self.waiting:
-            self.want(self._deferred)
+            self.want(self._deferred, self.turn)
 
     def _cut(self) -> None:
         changed = (self._shown ^ self._wanted | self._unknown) if self.present else 0

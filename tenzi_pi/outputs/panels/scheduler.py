@@ -73,8 +73,7 @@ class Scheduler:
             shift = sum(divmod(self._turns[urgency], len(seats)))
             self._turns[urgency] += len(seats) > 1
             for index, seat in enumerate(seats):
-                self.panels[seat].turn = (index + shift) % len(seats)
-                self.panels[seat].want(mail[seat])
+                self.panels[seat].want(mail[seat], turn=(index + shift) % len(seats))
 
     def _checks_at(self, panel: Panel) -> int:
         # A timeout blocks every panel's wire for a second, which a round cannot afford.
