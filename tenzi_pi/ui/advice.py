@@ -35,11 +35,11 @@ def advice(scene: Scene, seen: Sight) -> Advice:
         return Advice(say("hand.wait"))
     if seen.complete:
         return Advice(say("hand.call"))
-    if hand.stage_is_met:
-        return Advice(say("hand.next_stage"))
     if only_rolls(plan, hand.seat):
         return Advice(_twists_own(scene), "" if hand.flying else say("hand.roll"))
-    if hand.flying or (not seen.offered and scene.before(hand.lands_at + AFTER_LANDING)):
+    if hand.flying or hand.stage_is_met:  # which an alert says
+        return Advice()
+    if not seen.offered and scene.before(hand.lands_at + AFTER_LANDING):
         return Advice()
     if seen.own_aim:
         return Advice(*[_spot(scene)] * 2)
