@@ -30,9 +30,9 @@ def go_to(player, *titles):
 
 
 def choose(player, *titles):
-    """Go to an entry of the menu and take it. TENZI can then be pressed again at once."""
+    """Go to an entry of the menu and take it."""
     go_to(player, *titles)
-    player.tenzi(hold=0.5)
+    player.tenzi()
 
 
 def _routes(entries, above=()):

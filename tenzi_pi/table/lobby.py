@@ -14,13 +14,12 @@ from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.selftest import SelfTest
 from tenzi_pi.table.state import TableState
-from tenzi_pi.units import MS, NEVER, SECOND
+from tenzi_pi.units import NEVER, SECOND
 
 RESULT_PAUSE = 2 * SECOND
 CHANGE_OVER = 4 * SECOND  # or the last heat's mashing would answer for the next one's players
 MENU_HOLD = SECOND
 MENU_IDLE = 15 * SECOND
-DOUBLED_PRESS = 500 * MS  # a second TENZI this soon after one that took a choice is a slip
 NEWS_TIME = 4 * SECOND
 CODE_IDLE = 60 * SECOND  # time to fetch a phone
 DIM_AFTER = 120 * SECOND
@@ -61,7 +60,6 @@ class Lobby(Phase):
         self.menu: Menu | None = None
         self.news: News | None = None
         self._holds: dict[int, int] = {}  # when each held ROLL opens the menu, or goes back in it
-        self._slips: dict[int, int] = {}  # until when each seat's TENZI is ignored
 
     @property
     def deadline(self) -> int:
@@ -130,8 +128,6 @@ class Lobby(Phase):
         was_dozing, self.brightness = self.brightness != "bright", "bright"
         if was_dozing and seat not in self.state.party.phones:  # a phone's screen never dozes
             return self
-        if button == "tenzi" and at < self._slips.get(seat, at):
-            return self
         if button == "menu":
             self._toggle_menu(at)
         elif self.menu and self.menu.seat == seat:
@@ -194,7 +190,6 @@ class Lobby(Phase):
         before = state.settings
         if not (taken := menu.select()):
             return self
-        self._slips[menu.seat] = at + DOUBLED_PRESS
         if state.settings != before:
             self.outcome = None  # it was the result of another game
         if state.settings.phones and not before.phones:

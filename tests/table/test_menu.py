@@ -117,19 +117,6 @@ def test_back_and_a_held_roll_each_go_up_one_list():
     assert scoreboard(table).menu is None
 
 
-@pytest.mark.parametrize("entry", ["Mega", "Done"])
-def test_a_doubled_press_that_closes_the_menu_starts_no_round(entry):
-    table = table_with()
-    go_to(red := table.seat(1), entry)
-    red.tenzi()
-    table.wait(0.2)
-    red.tenzi()
-    assert scoreboard(table).phase == "lobby"
-    table.wait(0.2)
-    red.tenzi()
-    assert scoreboard(table).phase == "countdown"
-
-
 @pytest.mark.parametrize(
     ("rules", "game", "replaced", "title"),
     [
