@@ -72,7 +72,7 @@ def test_the_deck_is_pictured_as_its_data_stands():
         with Image.open(draw_deck.picture_of(family)) as picture:
             assert picture.tobytes() == draw_deck.draw_family(challenges).tobytes()
     assert read("docs/challenges.md").endswith(draw_deck.listing())
-    assert f"has {len(deck_with().challenges)} other things" in read("docs/rule-card.md")
+    assert f"and {len(deck_with().challenges)} challenges" in read("docs/rule-card.md")
     assert read_config(tomllib.loads(block("docs/challenges.md", "toml"))).challenges
 
 
