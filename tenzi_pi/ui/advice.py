@@ -6,7 +6,7 @@ nothing here may depend on whether a loose die matches.
 
 from typing import NamedTuple
 
-from tenzi_pi.game.goal import Total, die_symbol
+from tenzi_pi.game.goal import Total
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.twist import Claim, Scene
 from tenzi_pi.table.sight import Sight
@@ -58,7 +58,7 @@ def _spot(scene: Scene) -> str:
     """Say what to look for at Sharp, with its faces unless the goal's drawing has them."""
     plan, hand = scene.plan, scene.hand
     if plan.one_number:
-        return say("hand.spot_faces", faces=die_symbol(hand.number, plan.sides))
+        return say("hand.spot_faces", faces=hand.number)
     if isinstance(hand.aim, Total):
         low, *higher = hand.aim.fitting([hand.faces[die] for die in hand.kept[hand.gone :]])
         return say("hand.spot_faces", faces=f"{low}-{higher[-1]}" if higher else low)

@@ -71,7 +71,8 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
         if isinstance(lesson, Twist):
             return game_title(lesson.entitle(rules)), twist_lesson(lesson, rules)
         level, names = say(f"level.{lesson.level}"), self.party.names(lesson.learners)
-        return say("lesson.for", level=level, names=names), level_lesson(lesson.level)
+        title = level if names[2:] else say("lesson.for", level=level, names=names)
+        return title, level_lesson(lesson.level)
 
     def _with_example(self, card: Card, now: int) -> tuple[Card, int]:
         """Give a goal's lesson a finished example, and say when it changes. Stages take turns."""

@@ -2,6 +2,7 @@
 
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.twist import twists_of
+from tenzi_pi.message import phrase
 from tenzi_pi.party.results import Who
 from tenzi_pi.party.state import Party
 from tenzi_pi.table.events import Participant
@@ -18,7 +19,6 @@ from tenzi_pi.ui.words import (
     say_lines,
     short,
     shown_name,
-    translated,
     worded,
 )
 from tenzi_pi.units import MS, NEVER, SECOND, span
@@ -58,7 +58,7 @@ def standings_card(party: Party, who: Who, since: int, now: int) -> LitCard:
     match, rows = party.match, party.match.standings
     mine = next(row for row in rows if row.who == who)
     if match.over and who in match.leaders:
-        feat = say("result.won_rounds", wins=mine.places[1], length=match.length)
+        feat = say("result.won_rounds", n=mine.places[1], length=match.length)
         return champion_card(party.name(who), feat, since, now)
     lines = []
     for row in rows[:3] if mine in rows[:3] else [*rows[:2], mine]:
@@ -113,7 +113,7 @@ def _placed(round_: Round, seat: int) -> str:
         return say("result.too_late")
     for twist in twists_of(round_.plan.rules):
         for honour in filter(None, twist.honours(time).values()):
-            return translated(honour)
+            return worded(phrase(honour))
     if round_.is_dead_heat(place):
         return say("result.dead_heat")
     if place > 1:

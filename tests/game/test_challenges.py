@@ -68,7 +68,7 @@ def test_a_sum_that_is_on_the_table_is_found_and_spare_dice_do_not_matter():
 def test_roll_begins_the_next_stage_with_the_dice_that_are_left(leave, second_throw):
     goal = [{"faces": [6, 6], "leave": leave}, {"any_of": [2]}]
     table, red = playing(goal, 6, 6, *[1] * 8, *[2] * 10)
-    assert (red.kept, red._view.advice) == ([0, 1], "ROLL the next stage")
+    assert (red.kept, "ROLL" in red.text) == ([0, 1], True)
     red.tenzi(at=0.6)
     red.roll(at=0.7)
     red.tenzi(at=1.6)

@@ -24,9 +24,8 @@ def sees_a_match(player):
     view = player._view
     away = {*player.kept, *view.sight.toppled}
     loose = {die: face for die, face in enumerate(player.dice) if die not in away}
-    if named := re.search(r"([⚀-⚅])\?|(\d+)(?:-(\d+))?\]?\?", view.alert or view.advice):
-        low = ord(named[1]) - ord("⚀") + 1 if named[1] else int(named[2])
-        return any(low <= face <= int(named[3] or low) for face in loose.values())
+    if named := re.search(r"(\d+)(?:-(\d+))?\?", view.alert or view.advice):
+        return any(int(named[1]) <= face <= int(named[2] or named[1]) for face in loose.values())
     outlines = [outline for group in view.goal.groups for outline in group]
     if view.goal.is_picture:
         return any(face in outlines[die].faces for die, face in loose.items())

@@ -52,5 +52,5 @@ class Challenged(Twist):
         if isinstance(aim, Picture):
             return phrase("ROLL: copy the small dice")
         if isinstance(aim, Slots) and any(faces[1:] for faces, _ in aim.wanted):
-            return phrase("ROLL: any of these will do")
+            return phrase("ROLL: any of these ↑")
         return phrase(self.advice)

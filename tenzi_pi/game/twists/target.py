@@ -4,14 +4,14 @@ from typing import Any
 from tenzi_pi.game.dice import draw
 from tenzi_pi.game.goal import Slots
 from tenzi_pi.game.plan import Layout, Plan
-from tenzi_pi.game.twist import Claim, Scene, Twist, twists_of
+from tenzi_pi.game.twist import Claim, Twist, twists_of
 from tenzi_pi.message import Wording, phrase
 
 
 class Target(Twist):
     name, title, order = "target", "Target", 1
     lesson = ("One number for all.", "Roll every die to it,", "then hit TENZI!")
-    advice = "ROLL for the target"
+    advice = "ROLL to get these ↑"
     claims = (Claim.GOAL,)
 
     def bad_key(self, layout: Layout) -> str | None:
@@ -33,6 +33,3 @@ class Target(Twist):
 
     def announce(self, plan: Plan, seat: int, names: Mapping[int, str]) -> Wording:
         return phrase("go for {number}s", number=plan.rules.target_number)
-
-    def advise(self, scene: Scene) -> Wording:
-        return phrase("ROLL for {number}s", number=scene.hand.number)

@@ -8,7 +8,7 @@ from tenzi_pi.ui.goal import ShownGoal
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import HEIGHT, WIDTH, at, block, width
 from tenzi_pi.ui.screens.goal import draw_goal, draw_picture
-from tenzi_pi.ui.screens.text import BIG, BODY, BOLD, SMALL, Font, fit, wrap, write
+from tenzi_pi.ui.screens.text import BIG, BODY, BOLD, SMALL, Font, fit, largest, wrap, write
 from tenzi_pi.ui.view import Card
 
 LINE = 11
@@ -64,9 +64,9 @@ def _with_example(card: Card, example: ShownGoal) -> int:
 
 
 def _title(text: str, room: int) -> int:
-    """Draw a title in bold, or in lighter and narrower letters if that is too wide."""
-    bold = write(text, BOLD)
-    return bold if width(bold) <= room else at(fit(text, BODY, room), 0, 2)
+    """Draw a title in the largest letters that fit, in a row as high as the boldest."""
+    font = largest(text, room)
+    return at(fit(text, font, room), 0, (BOLD.size - font.size + 1) // 2)
 
 
 def _badge(text: str) -> int:

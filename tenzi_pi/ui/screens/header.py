@@ -5,7 +5,7 @@ from functools import lru_cache
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import WIDTH, at, block, width
 from tenzi_pi.ui.screens.goal import draw_goal
-from tenzi_pi.ui.screens.text import BODY, BOLD, SMALL, fit, write
+from tenzi_pi.ui.screens.text import BOLD, SMALL, fit, largest, write
 from tenzi_pi.ui.view import SETTLING, Play
 
 _MARK = 7  # the room for the mark that shows a ROLL was felt
@@ -54,7 +54,7 @@ def _words(name: str, tag: str, advice: str, progress: str, mark: int | None) ->
     header, room = _corner(progress, mark)
     label = write(tag, SMALL)
     tag_x = room - 8 - width(label)
-    header |= fit(name, SMALL, tag_x - 2) | at(label, tag_x, 0)
+    header |= fit(name, SMALL, tag_x - 2 * bool(tag)) | at(label, tag_x, 0)
     return header | at(fit(advice, SMALL, room), 0, 8)
 
 
@@ -65,7 +65,7 @@ def _alert(alert: str, progress: str, mark: int | None) -> int:
     if width(write(alert, BOLD)) > room - 11:
         header, room = _corner("", mark)
     inside = room - 11
-    font = next((font for font in (BOLD, BODY) if width(write(alert, font)) <= inside), SMALL)
+    font = largest(alert, inside)
     words = fit(alert, font, inside)
     centred = at(words, 2 + (inside - width(words)) // 2, (16 - font.size) // 2)
     return header | block(room - _MARK, 15) ^ centred

@@ -52,6 +52,11 @@ def fit(text: str, font: Font, room: int) -> int:
     return line
 
 
+def largest(text: str, room: int) -> Font:
+    """Return the largest font, short of the doubled one, in which a text fits `room`."""
+    return next((font for font in (BOLD, BODY) if width(write(text, font)) <= room), SMALL)
+
+
 def wrap(text: str, font: Font, room: int) -> list[str]:
     lines = [""]
     for word in text.replace("+", "+\0").replace(" ", " \0").split("\0"):
