@@ -8,15 +8,17 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from babel.messages import Catalog
+from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_dir
 from babel.messages.pofile import read_po, write_po
 
 import tenzi_pi
 from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.game.twist import TWISTS
-from tenzi_pi.ui.languages import ENGLISH_FILES, FOLDER, english_file
+from tenzi_pi.ui.languages import ENGLISH_FILES, FOLDER, catalogue, english_file
 
+RULE_CARD = Path(__file__).parents[1] / "docs" / "rule-card.md"
+_ON_CARD = "A paragraph of the rule card, in Markdown."
 _NOTES = {
     "language.ordinals": "Each form of a place, such as 1st, with | between them.",
     "language.ordinal_rule": "Which of those forms n takes, from 0. Written as in Plural-Forms.",
@@ -37,6 +39,16 @@ def template() -> Catalog:
     return catalog
 
 
+def is_for_panels(message: Message) -> bool:
+    """Say whether a panel may show a message of the template."""
+    return not {"Shown on the pages.", _ON_CARD} & {*message.auto_comments}
+
+
+def rule_card() -> list[str]:
+    """Return the rule card's paragraphs, in Markdown. Each is translated whole."""
+    return RULE_CARD.read_text("utf-8").strip().split("\n\n")
+
+
 def _phrases() -> Iterator[tuple[str, str]]:
     for twist in TWISTS.values():
         yield twist.title, "A game's title."
@@ -46,6 +58,8 @@ def _phrases() -> Iterator[tuple[str, str]]:
         yield challenge.family, "A family of challenges."
         yield challenge.name, "A challenge's name."
         yield challenge.lesson, f"The lesson of {challenge.name}."
+    for paragraph in rule_card():
+        yield paragraph, _ON_CARD
     source = Path(tenzi_pi.__file__).parent
     for file, _, english, *_ in extract_from_dir(source, keywords={"phrase": None}):
         if isinstance(english, str) and english.strip():
@@ -70,7 +84,7 @@ def main(arguments: list[str]) -> None:
         with path.open("rb") as file:
             catalog = read_po(file)
         update(path, catalog)
-        missing = sum(not one.string or one.fuzzy for one in catalog if one.id)
+        missing = len(template()) - len(catalogue(path.stem).forms)
         print(f"{path.name}: {missing} of {len(catalog)} messages are still to translate")
 
 
