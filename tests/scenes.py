@@ -310,6 +310,13 @@ def challenge(name, title, **rules):
     SCENES[name] = play
 
 
+@scene
+def challenge_lesson(table):
+    choose(table.seat(1), "Triathlon")
+    table.seat(1).tenzi()
+    return 1, 2
+
+
 challenge("picture", "Staircase")
 challenge("picture_tower", "Grin", modes=["tower"])
 challenge("total", "Elephant")

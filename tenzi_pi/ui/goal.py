@@ -1,7 +1,7 @@
 """A hand's goal and its progress, as the panels and the pages draw them."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -66,9 +66,9 @@ class ShownGoal(Struct, frozen=True, kw_only=True):
         left: dict[tuple[int, ...], int] = {}
         for faces, have, of in (outline for group in self.groups for outline in group):
             left[faces] = left.get(faces, 0) + of - have
-        sides = 10 if self.numerals else 6
+        name = str if self.numerals else partial(die_symbol, sides=6)
         wanted = [(faces, count) for faces, count in left.items() if faces and count]
-        return " ".join(f"{'/'.join(die_symbol(f, sides) for f in one)}×{n}" for one, n in wanted)
+        return " ".join(f"{'/'.join(map(name, one))}×{n}" for one, n in wanted)
 
 
 def progress(plan: Plan, hands: Hands, hand: Hand) -> Progress:

@@ -8,7 +8,7 @@ from tenzi_pi.ui.goal import MOST_OUTLINES, Outline, Progress, ShownGoal
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import at, block, from_rows, width
 from tenzi_pi.ui.screens.dice import SMALL_HIGH, SMALL_WIDE, small_die
-from tenzi_pi.ui.screens.text import BODY, BOLD, SMALL, fit, write
+from tenzi_pi.ui.screens.text import BODY, BOLD, SMALL, fit, largest, write
 
 STEPS_WIDE, _STEPS_HIGH = 20, 30
 _PLUS = at(from_rows("  #", "  #", "#####", "  #", "  #"), 0, 4)
@@ -24,7 +24,7 @@ def draw_goal(goal: ShownGoal, room: int) -> int:
         row = _equation(goal)
     else:
         row = next((row for row in _layouts(goal) if width(row) <= room), 0)
-    row = row or at(fit(goal.words, BODY, room), 0, 1)
+    row = row or fit(goal.words, largest(goal.words, room), room)
     return at(row, (room - width(row)) // 2, 0)
 
 
