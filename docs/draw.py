@@ -1,4 +1,4 @@
-"""Makes the docs' screens from the golden images, and with Chromium the rule card's PDF."""
+"""Makes the docs' screens from the golden images, and with Chromium the rule cards' PDFs."""
 
 import re
 import shutil
@@ -11,6 +11,9 @@ from playwright.sync_api import sync_playwright
 
 from tenzi_pi.table.settings import COLOURS
 from tenzi_pi.testing import VirtualTable
+from tenzi_pi.ui.languages import ENGLISH, languages
+from tenzi_pi.ui.words import speaking, translated
+from tools.catalogues import rule_card
 
 DOCS = Path(__file__).resolve().parent
 GOLDEN = DOCS.parent / "tests" / "golden"
@@ -18,14 +21,14 @@ GOLDEN = DOCS.parent / "tests" / "golden"
 # Narrow enough for both A4 and US Letter.
 CARD_STYLE = """
 @page { size: 210mm 279mm; margin: 14mm 18mm }
-body { font: 11.5pt/1.35 "DejaVu Sans", sans-serif }
+body { font: 10.5pt/1.3 "DejaVu Sans", sans-serif }
 h1 { font-size: 38pt; margin: 0; text-align: center; letter-spacing: 4pt }
 h1 + p, p:has(img) { text-align: center }
 h2 { margin: 10pt 0 3pt; border-bottom: 2pt solid }
 p, ol, ul { margin: 6pt 0 }
-img { width: 105mm; image-rendering: pixelated }
+img { width: 95mm; image-rendering: pixelated }
 thead { display: none }
-td { padding: 0.5pt 10pt 0.5pt 0; font-size: 10.5pt }
+td { padding: 0.5pt 10pt 0.5pt 0; font-size: 9.5pt }
 """
 
 
@@ -52,15 +55,23 @@ def television() -> Image.Image:
     return table.tv.reduce(2)
 
 
-def print_rule_card() -> None:
-    body = MarkdownIt().enable("table").render((DOCS / "rule-card.md").read_text())
-    head = f'<meta charset="utf-8"><base href="{DOCS.as_uri()}/"><style>{CARD_STYLE}</style>'
+def print_rule_card(code: str) -> None:
+    """Print the rule card in one language, with its picture of the panels in that language too."""
+    with speaking(code):
+        card = "\n\n".join(map(translated, rule_card()))
+    table = VirtualTable({"table": {"language": code}})
+    table.start(seed=4)[1].roll(at=0.8)
+    table.run_until(0.9)
+    body = re.sub('src="[^"]*"', 'src="panels.png"', MarkdownIt().enable("table").render(card))
+    head = f'<html lang="{code}"><meta charset="utf-8"><style>{CARD_STYLE}</style>'
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
+        table.picture([1, 2]).save(Path(folder) / "panels.png")
         html = Path(folder) / "card.html"
-        html.write_text(f"{head}<title>Tenzi rule card</title>{body}")
+        html.write_text(f"{head}<title>Tenzi</title>{body}", encoding="utf-8")
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(html.as_uri())
-        page.pdf(path=DOCS / "rule-card.pdf", prefer_css_page_size=True)
+        name = "rule-card.pdf" if code == ENGLISH else f"rule-card.{code}.pdf"
+        page.pdf(path=DOCS / name, prefer_css_page_size=True)
 
 
 if __name__ == "__main__":
@@ -68,4 +79,5 @@ if __name__ == "__main__":
     for name in set(re.findall(r"images/screens/(\w+\.png)", pages)):
         framed(GOLDEN / name).save(DOCS / "images" / "screens" / name, optimize=True)
     television().save(DOCS / "images" / "television.png", optimize=True)
-    print_rule_card()
+    for language in languages():
+        print_rule_card(language)
