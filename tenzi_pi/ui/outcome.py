@@ -94,6 +94,7 @@ def round_snapshot(state: TableState, outcome: Outcome, phase: PhaseName) -> Sna
         title=game_name(round_.plan.rules),
         headline=crowned or said or say("countdown.go"),
         verdict=said,
+        crowned=bool(champions),
         lanes=lanes,
         sides=round_.plan.sides,
     )

@@ -65,12 +65,15 @@ function legend() {
   return make("p", "legend", ...entries);
 }
 
-/** Makes the photo finish's rows. `gold` are the seats that glow, if not the round's winners. */
-export function photoFinish({ lanes: everyone, length, finish }, gold) {
+/** Makes the photo finish's rows. The seats of any `champions` glow, and otherwise the round's winners. */
+export function photoFinish({ lanes: everyone, length, finish }, champions) {
   // Of a crowd, only the first to finish get a lane.
   const byPlace = [...everyone].sort((one, other) => (one.place ?? 99) - (other.place ?? 99));
   const lanes = everyone.length > MOST_LANES ? byPlace.slice(0, MOST_LANES) : everyone;
-  const others = byPlace.slice(MOST_LANES).map(({ ordinal, name }) => make("span", "", `${ordinal ?? "–"} `, make("bdi", "", name)));
+  const others = byPlace.slice(MOST_LANES).map(({ seat, ordinal, name }) => {
+    const place = champions?.includes(seat) ? say("page.shared.champion") : (ordinal ?? "–");
+    return make("span", "", `${place} `, make("bdi", "", name));
+  });
   const whole = ruler(0, Math.max(length, SECOND) * 1.03);
   const { at, gap, label } = finish ?? { at: length, gap: null };
   const around = gap === null ? SECOND : Math.min(SECOND, Math.max(gap * 0.7, MS / 100));
@@ -88,8 +91,10 @@ export function photoFinish({ lanes: everyone, length, finish }, gold) {
     row("row titles", make("span"), [say("page.shared.whole_round")], [title], make("span")),
     ...lanes.map((lane) => {
       const wide = track(lane, whole, length, whole.band("lens", close.from, close.to));
-      const end = placing(lane.place ? lane : { ordinal: "–", time: lane.beaten ? say("page.shared.beaten") : say("page.shared.no_place") });
-      const kind = `row lane${(gold?.includes(lane.seat) ?? lane.place === 1) ? " winner" : ""}`;
+      const isChampion = champions?.includes(lane.seat);
+      const unplaced = { ordinal: "–", time: say(lane.beaten ? "page.shared.beaten" : "page.shared.no_place") };
+      const end = placing(lane.place ? lane : unplaced, isChampion);
+      const kind = `row lane${(isChampion ?? lane.place === 1) ? " winner" : ""}`;
       return tinted(row(kind, player(lane), wide, track(lane, close, length, margin()), end), lane);
     }),
     row("row axes", make("span"), axis(whole, 0, false), axis(close, at, true), make("span")),

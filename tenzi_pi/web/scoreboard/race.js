@@ -4,8 +4,11 @@ import { $, draw, make, measured, player, styled, tinted } from "./common.js";
 import { die } from "./dice.js";
 import { say } from "./words.js";
 
-export const placing = (lane) =>
-  make("span", "placing", make("b", "", lane.ordinal), make("small", "", lane.time));
+/** Makes a lane's place and time. A champion is called that, whatever their place in the last round. */
+export const placing = ({ ordinal, time }, isChampion) =>
+  isChampion
+    ? make("span", "placing champion", make("b", "", say("page.shared.champion")))
+    : make("span", "placing", make("b", "", ordinal), make("small", "", time));
 
 function row(lane) {
   const tray = measured(make("div", "tray", ...lane.faces.map(() => make("span"))));
@@ -21,7 +24,7 @@ function arrange(element, count) {
   styled(element, { columns, rows: Math.ceil(count / columns) });
 }
 
-export function showRace(element, lanes, numerals) {
+export function showRace(element, lanes, { numerals, crowned }) {
   const seating = lanes.map(({ seat, name, level, faces }) => [seat, name, level, faces.length]);
   arrange(element, lanes.length);
   draw(element, seating, () => lanes.map(row));
@@ -37,8 +40,9 @@ export function showRace(element, lanes, numerals) {
     });
     tray.setAttribute("aria-label", say("page.shared.progress", { progress: `${kept.length}/${faces.length}` }));
     line.classList.toggle("winner", lane.gold ?? lane.place === 1);
-    draw($(".score", line), [lane.place, lane.time, kept.length, slips], () => [
-      placing(lane.place ? lane : { ordinal: `${kept.length}/${faces.length}`, time: slips }),
+    const isChampion = crowned && lane.gold;
+    draw($(".score", line), [lane.place, lane.time, kept.length, slips, isChampion], () => [
+      placing(lane.place ? lane : { ordinal: `${kept.length}/${faces.length}`, time: slips }, isChampion),
     ]);
   });
 }

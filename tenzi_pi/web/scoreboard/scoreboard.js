@@ -46,22 +46,21 @@ function showMain() {
   let headline = live.headline;
   if (shown?.problem) {
     [kicker, headline] = [say("page.scoreboard.round", shown), shown.problem];
-    showRace($("#race"), [], false);
+    showRace($("#race"), [], shown);
   } else if (shown) {
     const what = watching ? say("page.scoreboard.replay", { seconds: decimal((watching.at / SECOND).toFixed(1)) }) : say("page.shared.photo_finish");
     [kicker, headline] = [[say("page.scoreboard.round", shown), shown.title, what].join(" · "), shown.verdict];
     // The round that ended a match gives the headline and the gold to its champion.
-    const over = live.phase === "result" && live.headline !== live.verdict;
     const champions = live.lanes.filter((lane) => lane.gold).map((lane) => lane.seat);
-    const gold = over && !chosen() && !watching ? champions : null;
+    const gold = live.crowned && !chosen() && !watching ? champions : null;
     if (gold) headline = live.headline;
     if (shown.disagreement) headline = shown.disagreement;
-    showRace($("#race"), watching ? lanesAt(watching.at) : [], shown.numerals);
+    showRace($("#race"), watching ? lanesAt(watching.at) : [], shown);
     const names = shown.lanes.map(({ name }) => name);
     if (photo) draw($("#photo"), [shown.round, shown.length, shown.verdict, names, gold], () => photoFinish(shown, gold));
     Object.assign($("#scrub"), { max: shown.length / MS, value: (watching?.at ?? shown.length) / MS });
   } else {
-    showRace($("#race"), live.lanes, live.numerals);
+    showRace($("#race"), live.lanes, live);
   }
   if (!photo) clear($("#photo"));
   const explains = live.phase === "countdown" || (live.phase === "lobby" && live.party?.up.length);

@@ -76,17 +76,18 @@ function showSeat(seat) {
   const lane = state.lanes.find((one) => one.seat === seat.seat);
   const name = lane?.name ?? seat.name;
   const progress = lane && state.phase === "round" ? `${lane.kept.length}/${lane.faces.length}` : "";
+  const note = state.crowned && lane?.gold ? say("page.shared.champion") : (lane?.ordinal ?? progress);
   if ($("canvas", card).pixels !== seat.pixels) paint($("canvas", card), seat.pixels);
   draw($("h2", card), name, () => [who({ ...seat, name })]);
   draw($(".advice", card), state.people.length > 1 ? (state.advice[seat.seat] ?? "") : "");
-  draw($(".note", card), lane?.ordinal ?? progress);
+  draw($(".note", card), note);
   const [kept, dice] = lane ? [lane.kept.length, lane.faces.length] : [0, 10];
   styled($(".meter", card), { kept, dice });
   card.classList.toggle("winner", Boolean(lane?.gold));
   card.classList.toggle("lit", seat.led);
   card.ariaLabel = say("page.shared.seat", { seat: seat.seat });
   $(".led", card).ariaLabel = seat.led ? say("page.table.led_on") : say("page.table.led_off");
-  $("canvas", card).ariaLabel = `${say("page.table.panel", { name })} ${lane?.ordinal ?? progress}`;
+  $("canvas", card).ariaLabel = `${say("page.table.panel", { name })} ${note}`;
 }
 
 /** Draws ROLL and TENZI in a text as buttons, with their keys if the text is for one seat. */
