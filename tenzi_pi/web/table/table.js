@@ -90,12 +90,13 @@ function showSeat(seat) {
   $("canvas", card).ariaLabel = `${say("page.table.panel", { name })} ${note}`;
 }
 
-/** Draws ROLL and TENZI in a text as buttons, with their keys if the text is for one seat. */
+/** Draws ROLL and TENZI in a text as buttons, with their keys and colour if the text is for one seat. */
 function withButtons(text, seat) {
   return text.split(/\b(ROLL|TENZI)\b/).flatMap((part, index) => {
     if (index % 2 === 0) return isolated(part, state);
     const button = part.toLowerCase();
-    return make("span", `chip ${button}`, part, seat ? make("kbd", "", keyLabel(seat, button)) : "");
+    const chip = make("span", `chip ${button}`, part, seat ? make("kbd", "", keyLabel(seat, button)) : "");
+    return tinted(chip, state.seats[(seat ?? 1) - 1]);
   });
 }
 
@@ -110,12 +111,13 @@ function headlines() {
 function showHeadlines() {
   const alone = state.people.length > 1 ? null : (state.people[0] ?? 1);
   const seat = state.menu ?? (cards.has(alone) ? alone : null); // a phone's seat has no keys
-  const keys = seat && [keyLabel(seat, "roll"), keyLabel(seat, "tenzi")];
+  const free = state.seats.find((one) => !state.people.includes(one.seat))?.seat;
+  const reader = state.invites && !state.menu ? free : seat; // of the second line
+  const keys = [seat, reader].map((one) => one && [keyLabel(one, "roll"), keyLabel(one, "tenzi")]);
   const [headline, more] = headlines();
-  tinted($("#coach"), state.seats[(seat ?? 1) - 1]);
   draw($("#coach"), [headline, more, keys], () => [
     make("strong", "", ...(state.phase === "lobby" ? withButtons(headline, seat) : isolated(headline, state))),
-    make("span", "", ...withButtons(more, seat)),
+    make("span", "", ...withButtons(more, reader)),
   ]);
   $("#coach").classList.toggle("long", headline.length > LONG_HEADLINE);
 }
