@@ -27,11 +27,11 @@ const link = new Link({
 });
 const joining = new Joining(link);
 
-function showHand({ faces, kept, gone, offered, toppled, picture, numerals }) {
+function showHand({ faces, kept, gone, offered, toppled, picture, numerals, progress }) {
   const tray = $("#dice");
   draw(tray, faces.length, () => faces.map(() => make("span")));
   tray.classList.toggle("many", faces.length > 10);
-  tray.setAttribute("aria-label", say("page.shared.progress", { progress: `${kept.length}/${faces.length}` }));
+  tray.setAttribute("aria-label", say("page.shared.progress", { progress: progress.text }));
   faces.forEach((face, at) => {
     const marks = Object.entries({ gone, offered, toppled }).filter(([, dice]) => dice.includes(at));
     const wanted = kept.includes(at) ? "" : (picture[at] ?? "");

@@ -4,7 +4,7 @@ from tenzi_pi.outputs.sound import Cue
 from tenzi_pi.runtime.phones import PhoneScreen
 from tenzi_pi.ui.view import Card, Play, TimedView
 from tenzi_pi.units import MS
-from tenzi_pi.web.scoreboard.state import Json
+from tenzi_pi.web.scoreboard.state import Json, counter
 
 
 def describe(screen: PhoneScreen) -> Json:
@@ -35,6 +35,7 @@ def _hand(play: Play) -> Json:
         "gone": sight.kept[: sight.gone],
         "offered": sight.offered,
         "toppled": sight.toppled,
+        **counter(play.progress),
         "picture": _picture(play),
         "numerals": play.numerals,
         "tumbling": sight.tumbling,

@@ -30,6 +30,7 @@ export function showRace(element, lanes, { numerals, crowned }) {
   draw(element, seating, () => lanes.map(row));
   lanes.forEach((lane, index) => {
     const { faces, kept, slips } = lane;
+    const progress = lane.progress?.text ?? "";
     const line = element.children[index];
     const tray = $(".tray", line);
     // Kept dice gather on the left, so that a lane fills up like a progress bar.
@@ -38,11 +39,11 @@ export function showRace(element, lanes, { numerals, crowned }) {
       const shown = [faces[at], slot < kept.length, numerals];
       draw(tray.children[slot], shown, () => [die(...shown)]);
     });
-    tray.setAttribute("aria-label", say("page.shared.progress", { progress: `${kept.length}/${faces.length}` }));
+    tray.setAttribute("aria-label", progress && say("page.shared.progress", { progress }));
     line.classList.toggle("winner", lane.gold ?? lane.place === 1);
     const isChampion = crowned && lane.gold;
-    draw($(".score", line), [lane.place, lane.time, kept.length, slips, isChampion], () => [
-      placing(lane.place ? lane : { ordinal: `${kept.length}/${faces.length}`, time: slips }, isChampion),
+    draw($(".score", line), [lane.place, lane.time, progress, slips, isChampion], () => [
+      placing(lane.place ? lane : { ordinal: progress, time: slips }, isChampion),
     ]);
   });
 }

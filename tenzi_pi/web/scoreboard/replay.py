@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from itertools import pairwise
 
-from tenzi_pi.game.hand import Hand
+from tenzi_pi.game.hand import Hand, Hands
+from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.result import Result
 from tenzi_pi.game.round import Round
 from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.storage.rounds import PastRound
 from tenzi_pi.table.outcome import verdict
+from tenzi_pi.ui.goal import progress
 from tenzi_pi.ui.snapshot import Dice
 from tenzi_pi.ui.words import decimal, game_title, shown_name, worded
 from tenzi_pi.units import span
-from tenzi_pi.web.scoreboard.state import Json, dice, digits_to_tell, level, placing
+from tenzi_pi.web.scoreboard.state import Json, counter, dice, digits_to_tell, level, placing
 
 
 def replay(past: PastRound, script: Script, colour: Callable[[int], str]) -> Json:
@@ -61,25 +63,26 @@ def _finish(round_: Round) -> Json | None:
 
 def _stories(round_: Round) -> dict[int, Json]:
     """Each seat's moves."""
+    plan = round_.plan
     stories: dict[int, Json] = {}
     for strand in round_.timeline.strands:
-        stories |= {
-            seat: {"steps": [_step(0, hand)], "throws": [0], "false_calls": [], "landing": None}
-            for seat, hand in strand.moments[0].hands.items()
-        }
+        first = strand.moments[0].hands
+        for seat in first:
+            steps = [_step(0, plan, first, seat)]
+            stories[seat] = {"steps": steps, "throws": [0], "false_calls": [], "landing": None}
         for before, after in pairwise(strand.moments):
             for seat, hand in after.hands.items():
-                if hand is not before.hands[seat]:
+                if hand is not before.hands[seat] or plan.pooled:  # where all share one counter
+                    stories[seat]["steps"].append(_step(after.at, plan, after.hands, seat))
                     _note(stories[seat], after.at, before.hands[seat], hand)
     return stories
 
 
-def _step(at: int, hand: Hand) -> Json:
-    return {"at": at} | dice(Dice.of(hand))
+def _step(at: int, plan: Plan, hands: Hands, seat: int) -> Json:
+    return {"at": at} | dice(Dice.of(hands[seat])) | counter(progress(plan, hands, hands[seat]))
 
 
 def _note(story: Json, at: int, old: Hand, new: Hand) -> None:
-    story["steps"].append(_step(at, new))
     if new.rolls > old.rolls:
         story["throws"].append(at)
     if new.false_calls != old.false_calls:  # holding TENZI to switch takes one back

@@ -8,6 +8,7 @@ from msgspec.structs import asdict, astuple
 from tenzi_pi.game.rules import Level
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.table.table import Table
+from tenzi_pi.ui.goal import Progress
 from tenzi_pi.ui.scores import MatchScore, PartyScore
 from tenzi_pi.ui.snapshot import Dice, Lane, Snapshot
 from tenzi_pi.ui.words import decimal, ordinal, say, shown_name, speaking
@@ -23,6 +24,11 @@ def dice(shown: Dice) -> Json:
     faces, kept, rolls, false_calls = astuple(shown)
     slips = say("score.false_calls", n=false_calls) if false_calls else ""
     return {"faces": faces, "kept": kept, "rolls": rolls, "false": false_calls, "slips": slips}
+
+
+def counter(progress: Progress | None) -> Json:
+    """How far a hand has come, as its panel says it."""
+    return {"progress": progress and {"text": progress.text, **progress._asdict()}}
 
 
 def standing(rank: str, name: str, wins: int) -> Json:
@@ -110,4 +116,5 @@ def _party(score: PartyScore) -> Json:
 
 def _lane(lane: Lane, digits: int) -> Json:
     more = {"name": shown_name(lane.player.name), "gold": lane.gold} | level(lane.level)
+    more |= counter(lane.progress)
     return asdict(lane.player) | dice(lane.dice) | more | placing(lane.place, lane.time_ns, digits)

@@ -75,14 +75,14 @@ function showSeat(seat) {
   const card = cardFor(seat);
   const lane = state.lanes.find((one) => one.seat === seat.seat);
   const name = lane?.name ?? seat.name;
-  const progress = lane && state.phase === "round" ? `${lane.kept.length}/${lane.faces.length}` : "";
+  const progress = (state.phase === "round" && lane?.progress.text) || "";
   const note = state.crowned && lane?.gold ? say("page.shared.champion") : (lane?.ordinal ?? progress);
   if ($("canvas", card).pixels !== seat.pixels) paint($("canvas", card), seat.pixels);
   draw($("h2", card), name, () => [who({ ...seat, name })]);
   draw($(".advice", card), state.people.length > 1 ? (state.advice[seat.seat] ?? "") : "");
   draw($(".note", card), note);
-  const [kept, dice] = lane ? [lane.kept.length, lane.faces.length] : [0, 10];
-  styled($(".meter", card), { kept, dice });
+  const { done, of } = lane?.progress ?? { done: 0, of: 10 };
+  styled($(".meter", card), { done, of });
   card.classList.toggle("winner", Boolean(lane?.gold));
   card.classList.toggle("lit", seat.led);
   card.ariaLabel = say("page.shared.seat", { seat: seat.seat });
