@@ -6,6 +6,7 @@ import { die } from "./dice.js";
 import { isCount } from "./frames.js";
 import { Joining } from "./joining.js";
 import { Link } from "./link.js";
+import { goalParts } from "./phone-goal.js";
 import { offerPhoto } from "./phone-photo.js";
 import { sound } from "./piezo.js";
 import { say } from "./words.js";
@@ -27,8 +28,9 @@ const link = new Link({
 });
 const joining = new Joining(link);
 
-function showHand({ faces, kept, gone, offered, toppled, picture, numerals, progress }) {
+function showHand({ faces, kept, gone, offered, toppled, goal, numerals, progress }) {
   const tray = $("#dice");
+  const picture = goal?.is_picture ? goal.groups.flat().map(([[face]]) => face) : [];
   draw(tray, faces.length, () => faces.map(() => make("span")));
   tray.classList.toggle("many", faces.length > 10);
   tray.setAttribute("aria-label", say("page.shared.progress", { progress: progress.text }));
@@ -41,6 +43,13 @@ function showHand({ faces, kept, gone, offered, toppled, picture, numerals, prog
       wanted ? make("small", "wanted", wanted) : "",
     ]);
   });
+}
+
+function showGoal({ goal, staged, progress }) {
+  const stages = staged && progress;
+  $("#goal").hidden = !goal && !stages;
+  $("#goal").setAttribute("aria-label", goal?.words ?? "");
+  draw($("#goal"), [goal, stages], () => goalParts(goal, stages));
 }
 
 function soundAndVibrate(frame) {
@@ -90,6 +99,7 @@ function show() {
   draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert || (showsGo ? say("page.phone.go") : ""));
   draw($("#lines"), lines, () => lines.map((line) => make("span", "", line, " ")));
   for (const button of ["roll", "tenzi"]) draw($(`#${button} small`), card?.[button] ?? "");
+  showGoal(card ?? hand);
   $("#dice").hidden = !hand;
   if (hand) showHand(hand);
   $("#seat").dataset.shows = card ? "card" : (["calling", "ready", "tumbling"].find((one) => hand[one]) ?? "landed");

@@ -1,7 +1,10 @@
 """A phone's screen, as JSON values. Times are milliseconds by the box's clock."""
 
+from msgspec.structs import asdict
+
 from tenzi_pi.outputs.sound import Cue
 from tenzi_pi.runtime.phones import PhoneScreen
+from tenzi_pi.ui.goal import ShownGoal
 from tenzi_pi.ui.view import Card, Play, TimedView
 from tenzi_pi.units import MS
 from tenzi_pi.web.scoreboard.state import Json, counter
@@ -24,7 +27,8 @@ def _frame(frame: TimedView) -> Json:
 
 def _card(card: Card) -> Json:
     words = {"title": card.title, "badge": card.badge, "big": card.big, "lines": card.lines}
-    return words | {"roll": card.roll, "tenzi": card.tenzi, "trophy": card.trophy}
+    buttons = {"roll": card.roll, "tenzi": card.tenzi}
+    return words | buttons | {"trophy": card.trophy, "goal": _goal(card.example)}
 
 
 def _hand(play: Play) -> Json:
@@ -36,7 +40,8 @@ def _hand(play: Play) -> Json:
         "offered": sight.offered,
         "toppled": sight.toppled,
         **counter(play.progress),
-        "picture": _picture(play),
+        "goal": _goal(play.goal),
+        "staged": play.staged,
         "numerals": play.numerals,
         "tumbling": sight.tumbling,
         "ready": sight.complete and not (sight.waiting or sight.locked),
@@ -44,10 +49,9 @@ def _hand(play: Play) -> Json:
         "title": play.name,
         "badge": " ".join(filter(None, (play.tag, play.corner, play.progress.text))),
         "alert": play.alert,
-        "lines": [play.goal.words if play.goal else "", play.advice],
+        "lines": [play.advice],
     }
 
 
-def _picture(play: Play) -> list[int]:
-    rows = play.goal.groups if play.goal and play.goal.is_picture else ()
-    return [sum(place.faces) for row in rows for place in row]
+def _goal(goal: ShownGoal | None) -> Json | None:
+    return asdict(goal) | {"words": goal.words} if goal else None
