@@ -1,7 +1,7 @@
 // Draws a guest's seat from what the box sends. It knows no rule of the game.
 
 import { watchButtons } from "./buttons.js";
-import { $, draw, make, measured, tinted, who } from "./common.js";
+import { $, draw, make, measured, styled, tinted, who } from "./common.js";
 import { die } from "./dice.js";
 import { isCount } from "./frames.js";
 import { Joining } from "./joining.js";
@@ -96,7 +96,8 @@ function show() {
   offerPhoto(screen.photo, joining.code);
   draw($("#title"), title === screen.name ? "" : title);
   draw($("#badge"), badge.replace("\n", " · "));
-  draw($("#big"), card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert || (showsGo ? say("page.phone.go") : ""));
+  const big = card ? `${card.trophy ? "🏆 " : ""}${card.big}` : hand.alert || (showsGo ? say("page.phone.go") : "");
+  draw(styled($("#big"), { letters: big.length || 1 }), big);
   draw($("#lines"), lines, () => lines.map((line) => make("span", "", line, " ")));
   for (const button of ["roll", "tenzi"]) draw($(`#${button} small`), card?.[button] ?? "");
   showGoal(card ?? hand);
@@ -137,6 +138,7 @@ function askNewName(name, problem = "") {
 }
 
 measured($("#dice"));
+measured($("#seat section"));
 watchButtons((button, down, at) => {
   link.press(button.id, down, at);
   show();

@@ -71,6 +71,9 @@ function arrange() {
   if (document.activeElement !== focused) focused.focus();
 }
 
+/** Gives a seat's advice. Its arrow points to the goal on the panel, which here is below the words. */
+const adviceFor = (seat) => state.advice[seat]?.replace("↑", "↓") ?? "";
+
 function showSeat(seat) {
   const card = cardFor(seat);
   const lane = state.lanes.find((one) => one.seat === seat.seat);
@@ -79,7 +82,7 @@ function showSeat(seat) {
   const note = state.crowned && lane?.gold ? say("page.shared.champion") : (lane?.ordinal ?? progress);
   if ($("canvas", card).pixels !== seat.pixels) paint($("canvas", card), seat.pixels);
   draw($("h2", card), name, () => [who({ ...seat, name })]);
-  draw($(".advice", card), state.people.length > 1 ? (state.advice[seat.seat] ?? "") : "");
+  draw($(".advice", card), state.people.length > 1 ? adviceFor(seat.seat) : "");
   draw($(".note", card), note);
   const { done, of } = lane?.progress ?? { done: 0, of: 10 };
   styled($(".meter", card), { done, of });
@@ -104,7 +107,7 @@ function withButtons(text, seat) {
 function headlines() {
   if (state.asleep) return [say("page.table.wake"), ""];
   if (state.menu) return [say("page.table.menu"), state.advice[state.menu]];
-  const advice = new Set(Object.values(state.advice));
+  const advice = new Set(Object.keys(state.advice).map(adviceFor));
   return [state.headline, state.detail || (advice.size === 1 ? [...advice][0] : "")];
 }
 
@@ -119,7 +122,7 @@ function showHeadlines() {
     make("strong", "", ...(state.phase === "lobby" ? withButtons(headline, seat) : isolated(headline, state))),
     make("span", "", ...withButtons(more, reader)),
   ]);
-  $("#coach").classList.toggle("long", headline.length > LONG_HEADLINE);
+  styled($("#coach"), { letters: headline.length }).classList.toggle("long", headline.length > LONG_HEADLINE);
 }
 
 function show() {
