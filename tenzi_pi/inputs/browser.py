@@ -34,7 +34,7 @@ class BrowserSeat:
         self.heard = 0  # how many of its presses have been taken
         self._inbox: deque[tuple[int, Button, bool, int]] = deque()
         self._reported = self._spoke_at = -NEVER
-        self._holds_tenzi = False
+        self._holds: dict[Button, bool] = {}
 
     def press(self, at: int, button: Button, down: bool, now: int) -> None:
         """Queue an edge. One that is too late for its stamp counts from as early as it can."""
@@ -54,14 +54,14 @@ class BrowserSeat:
             at, button, down, stamp = self._inbox.popleft()
             self.heard += 1
             claims.append(Claim(Press(at, self.seat, button, down), stamp, self.heard == 1))
-            if button == "tenzi":
-                self._holds_tenzi = down
+            self._holds[button] = down
         return claims
 
     def let_go(self, now: int) -> list[Claim]:
-        """Take the last presses of a phone that has gone, and release TENZI if it held that."""
-        claims, release = self.take(now), Claim(Press(now, self.seat, "tenzi", False), now)
-        return [*claims, release] if self._holds_tenzi else claims
+        """Take the last presses of a phone that has gone, and release whatever it held."""
+        claims = self.take(now)
+        held = (button for button, down in self._holds.items() if down)
+        return claims + [Claim(Press(now, self.seat, button, False), now) for button in held]
 
     def complete_until(self, now: int) -> int:
         """Return the time up to which every press has been taken, or NEVER for a silent page."""

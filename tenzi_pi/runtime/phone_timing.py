@@ -36,7 +36,7 @@ class PhoneTiming:
                 self._tapped_at[seat] = stamp
             # A press that was meant for one round, or for the lobby, must do nothing in the next.
             if isinstance(phase, Playing):
-                if stamp < phase.go:
+                if stamp < phase.go or (press.button == "roll" and not press.down):
                     continue
                 at = max(press.at, phase.go + _hindsight_ends(phase.round, seat))
                 if press.down and at - stamp > (TOUCH_RESOLUTION if is_tap else ROLL_WORTH_TELLING):

@@ -153,8 +153,9 @@ class Table:
 
     def _hand_over(self, press: Press) -> Phase | None:
         seat, state = press.seat, self.state
-        if seat not in state.seats and seat not in state.party.phones and seat != BOX:
-            return self.phase  # its guest has gone since
+        has_gone = seat not in state.seats and seat not in state.party.phones and seat != BOX
+        if has_gone and (press.down or not self.phase.in_round):  # a guest lets go as they leave
+            return self.phase
         if press.button == "menu":
             holds = press.down and self.phase.brightness == "bright"
             self._menu_held_at = press.at + MENU_BUTTON_HOLD if holds else NEVER

@@ -232,6 +232,19 @@ def settle(hall, time=200 * MS):
     hall.wait(time)
 
 
+def test_a_phone_that_goes_while_it_holds_roll_keeps_no_lesson_up():
+    hall, (guest,) = crowd(1)
+    hall.state.choose({"modes": ["tower"]})
+    for button in ("tenzi", "roll"):
+        guest.press(button)
+        settle(hall)
+    hall.wait(10 * SECOND)
+    assert hall.table.phase.lessons
+    guest.leave()
+    settle(hall)
+    assert not hall.table.phase.lessons
+
+
 def crowd(count):
     """A box with eight wired seats, as `play` has, and this many phones."""
     hall = Hall(standard_config(8))

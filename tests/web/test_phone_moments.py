@@ -42,7 +42,9 @@ def card(big, at=0):
 
 
 def hand(at=0, **shown):
-    dice = {name: [] for name in ("kept", "gone", "offered", "toppled", "picture")}
+    dice = {name: [] for name in ("kept", "gone", "offered", "toppled")} | {
+        "progress": {"text": ""}
+    }
     return {"at": at, "hand": {**WORDS, **dice, "faces": [3] * 10, "alert": "", **shown}}
 
 
@@ -104,6 +106,25 @@ def test_go_lights_the_screen_once_by_the_pages_clock_and_hides_no_die(phone):
     phone.at(5000)
     phone.show([hand()], go=4000)  # late
     assert phone.at(5001) == ("", False)
+
+
+def test_roll_is_let_go_after_a_press_on_a_card_and_not_after_a_throw(phone):
+    for frames in ([card("")], [hand() | {"throws": True}]):
+        phone.show(frames)
+        phone.page.click("#roll")
+    assert [edge["down"] for edge in phone.sent("button")] == [True, False, True]
+
+
+def test_a_goal_is_drawn_as_outlines_a_sum_and_steps(phone):
+    def drawn(goal, *parts, **more):
+        phone.show([hand(goal={"groups": [], "total": 0} | goal, **more)])
+        return [phone.page.locator(f"#goal {part}").count() for part in parts]
+
+    pairs = {"groups": [[[[4], 1, 2]], [[[], 0, 2]]]}
+    stages = {"staged": True, "progress": {"text": "1/3", "done": 1, "of": 3}}
+    assert drawn(pairs, ".die", ".kept", ".steps i", ".met", **stages) == [4, 1, 3, 1]
+    assert drawn({"total": 51, "so_far": 20, "bound": "or more"}, ".bar", ".steps") == [1, 0]
+    assert phone.page.inner_text("#goal").split() == ["20", "51", "or", "more"]
 
 
 def test_a_call_is_on_its_way_until_heard_and_is_repeated_only_in_its_round(phone):

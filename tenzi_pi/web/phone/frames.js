@@ -15,6 +15,7 @@ export class Frames {
   #sent = 0;
   #thrown = 0; // the number of the last press that threw dice
   #call = null;
+  #holdsRoll = false; // on a card, where that keeps a lesson up
 
   hear(screen) {
     this.#screen = screen;
@@ -60,10 +61,14 @@ export class Frames {
     return this.#framesAt(now).find(({ at }) => at > now)?.at;
   }
 
-  /** Counts an edge, and gives whether to send it. A ROLL that would throw nothing is not sent. */
+  /** Counts an edge, and gives whether to send it. On a hand, ROLL is sent only as it throws. */
   press(button, down, now) {
     const frame = this.at(now);
-    const throws = button === "roll" && frame?.hand;
+    if (button === "roll") {
+      if (!down && !this.#holdsRoll) return false;
+      this.#holdsRoll = down && !frame?.hand;
+    }
+    const throws = button === "roll" && down && frame?.hand;
     if (throws && !frame.throws) return false;
     this.#sent++;
     if (throws) this.#thrown = this.#sent;

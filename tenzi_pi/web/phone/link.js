@@ -61,7 +61,7 @@ export class Link {
 
   /** Sends a button's edge. `local` is the time of the browser's own event. */
   press(button, down, local) {
-    if (!this.screen || !this.clock.isSet || (button === "roll" && !down)) return;
+    if (!this.screen || !this.clock.isSet) return;
     const at = this.clock.at(local);
     if (this.frames.press(button, down, at)) this.send({ at, button, down });
   }
