@@ -16,6 +16,7 @@ from tenzi_pi.storage.history import History
 from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.storage.rounds import to_entry
 from tenzi_pi.testing import VirtualTable
+from tenzi_pi.ui.goal import progress
 from tenzi_pi.units import MS, SECOND
 from tenzi_pi.virtual.box import VirtualBox
 from tenzi_pi.virtual.simulation import simulate_rounds
@@ -75,6 +76,9 @@ def test_a_reel_ends_as_its_round_did(tmp_path, mode, assist):
         assert (lane["place"], lane["call"]) == (seat.place, seat.time_ns)
         assert (len(lane["throws"]), len(lane["false_calls"])) == (seat.rolls, seat.false_calls)
         assert lane["steps"][-1]["kept"] == over.round.hands[seat.seat].kept
+        hands = over.round.hands
+        counted = progress(over.round.plan, hands, hands[seat.seat])
+        assert lane["steps"][-1]["progress"]["text"] == counted.text
 
 
 @pytest.mark.parametrize(

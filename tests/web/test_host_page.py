@@ -13,7 +13,7 @@ from tests.web.party import hosts_url, post
 SMALL_CONTROLS = """() => [...document.querySelectorAll("button, a, input, select, summary")]
   .filter((one) => {
     const { width, height } = one.getBoundingClientRect();
-    const isCut = one.matches(".pill:not(#undo)") && one.scrollWidth > one.clientWidth;
+    const isCut = one.matches(".pill") && one.scrollWidth > one.clientWidth;
     return width && (Math.min(width, height) < 43.9 || isCut);
   })
   .map((one) => one.outerHTML)"""

@@ -11,6 +11,8 @@ from tenzi_pi.table.playing import Playing
 from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.units import MS
+from tests.helpers import only_in_ci
+from tests.web import tour
 from tests.web.evenings import host_does
 from tests.web.helpers import eventually
 from tests.web.party import guests_url
@@ -222,7 +224,7 @@ def test_a_phone_that_joins_alone_is_offered_none_of_the_tables_keys(open_table,
     phone.locator("#name").fill("Ann")
     phone.get_by_role("button", name="Play").click()
     expect(page.locator("#coach")).to_contain_text("to start")
-    expect(page.locator("#coach kbd")).to_have_count(0)
+    expect(page.locator("#coach kbd")).to_have_text(["A"])  # in the hint for friends
     host_does(box, Remove(1))
     expect(page.locator("#coach")).to_contain_text("to join")
 
@@ -231,6 +233,7 @@ def test_panels_and_buttons_fit_the_screen(open_table, sit):
     page = sit(open_table(bots=3))
     page.keyboard.press("KeyA")
     expect(page.locator("#coach")).to_contain_text("to start")
+    expect(page.locator("#coach kbd")).to_have_text(["S", "K"])  # K is a friend's ROLL
     for size in (360, 640), (844, 390), (820, 1180), (1366, 660), (1920, 1080):
         page.set_viewport_size({"width": size[0], "height": size[1]})
         assert_it_fits(page, size)
@@ -257,3 +260,22 @@ def test_the_page_says_when_the_table_has_gone_and_finds_it_again(open_table, si
     expect(page.get_by_role("alert")).to_be_hidden()
     page.keyboard.press("KeyA")
     expect(page.locator("#coach")).to_contain_text("to start")
+
+
+@only_in_ci
+def test_a_champion_who_lost_the_last_round_is_labelled_champion(open_table, sit, visit):
+    box = open_table()
+    page, scoreboard = sit(box), visit(box.url + "scoreboard")
+    tour.red_is_champion_but_second(box, page)
+    expect(page.locator("#stage .note")).to_have_text(["Champion", "1st"])
+    expect(scoreboard.locator("#photo .placing b")).to_have_text(["Champion", "1st"])
+
+
+@only_in_ci
+def test_the_pages_count_stages_as_the_panel_does(open_table, sit, visit):
+    box = open_table(challenge="Triathlon")
+    page, scoreboard = sit(box), visit(box.url + "scoreboard")
+    tour.begin(box, [1], {1: [1, 1, 2, 2, 3, 3, 4, 4, 5, 5]})
+    expect(page.locator("#seat-1 .note")).to_have_text("1/3")
+    expect(scoreboard.locator("#race .placing b")).to_have_text("1/3")
+    assert box.daemon.looks[1].view.progress.text == "1/3"
