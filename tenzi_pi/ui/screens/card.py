@@ -83,7 +83,7 @@ def _centred(sprite: int, y: int, left: int = 0) -> int:
 
 def _wrapped(lines: Sequence[str], font: Font, most: int = 0, room: int = WIDTH) -> list[str]:
     """Break lines to a width. What is past the `most` rows stays on the last."""
-    rows = [part for line in lines if line for part in wrap(line, font, room)]
+    rows = [row for line in "\n".join(lines).split("\n") if line for row in wrap(line, font, room)]
     return [*rows[: most - 1], " ".join(rows[most - 1 :])] if most and len(rows) > most else rows
 
 

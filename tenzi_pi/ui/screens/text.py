@@ -10,7 +10,7 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tenzi_pi.text import is_joiner
 from tenzi_pi.ui.screens import sprites
-from tenzi_pi.ui.screens.bitmap import HEIGHT, at, from_image, width
+from tenzi_pi.ui.screens.bitmap import HEIGHT, at, block, from_image, width
 
 
 class Font(NamedTuple):
@@ -92,10 +92,14 @@ def _glyph(character: str, font: Font) -> tuple[int, int] | None:
     if character in ".:" and font in (SMALL, BODY):  # these fonts draw a dot as a plus sign
         baseline = 7 if font == BODY else 6
         return at(1, 0, baseline) | at(character == ":", 0, baseline - 3), 2
+    if character == ".":  # and so does the bold one, where it ends a place such as "2."
+        return at(block(2 * font.scale, 2 * font.scale), 0, 9 * font.scale), 3 * font.scale
     if not has_glyph(character, font):
         plain = unicodedata.normalize("NFKD", character)[0]
         return _glyph(plain, font) if plain != character else None
     pixels = _pixels(character, font)
+    if character in "¡¿":  # on the baseline, the first would be read as an i
+        pixels <<= font.scale * (1 if font == SMALL else 2)
     # Digits keep one width, so that a changing number moves nothing beside it.
     if character.isdigit():
         return pixels, width(_pixels("0", font)) + font.scale
