@@ -29,7 +29,7 @@ def titles(table):
         ("add", [f"P{n}" for n in range(196)], "A party holds 200 people at most"),
         ("rename", ["Ann", " bo "], "The name bo is taken"),
         ("rename", ["Eve", "Eva"], "Nobody in this party is called Eve"),
-        ("seat", ["Ann", 4], "There is no wired seat 4. The box has 1, 2 and 3"),
+        ("seat", ["Ann", 4], "There is no wired seat 4. The box's seats are 1, 2 and 3"),
         ("seat", ["Gone", 1], "Gone has been removed"),
         ("tournament", [1, 1], "From 2 to 32 people can play at a time"),
         ("tournament", [2, 0], "from 1 to 9 heats"),
