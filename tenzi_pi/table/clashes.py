@@ -35,7 +35,11 @@ def change_of(state: TableState, keys: Mapping[str, Any]) -> Change:
     if after.modes != wanted.modes:
         keys["modes"] = after.modes
     old, new = ([twist.entitle(one) for twist in twists_of(one)] for one in (before, after))
-    replaced: list[Wording] = [phrase(t) for t in old if t not in (*new, title_of(Rules()))]
+    # It goes without saying that a game follows Classic, or that one challenge follows another.
+    unsaid = {
+        title_of(Rules(challenge=one)) for one in (None, after.challenge and before.challenge)
+    }
+    replaced: list[Wording] = [phrase(title) for title in old if title not in (*new, *unsaid)]
     replaced += (message(f"change.{key}") for key in cleared if key in _UNTITLED)
     added = "+".join(title for title in new if title not in old)
     return Change(keys, title_of(after), added, replaced, _obstacle(state, before, after))
