@@ -100,7 +100,13 @@ def with_new_words(views, frames):
     said, kept = set(), []
     for view, frame in zip(views, frames, strict=True):
         if isinstance(view, Card):
-            parts = (view.title, view.big, *view.lines, view.roll, view.tenzi)
+            parts = (
+                view.title + "*" * bool(view.example),
+                view.big,
+                *view.lines,
+                view.roll,
+                view.tenzi,
+            )
         else:
             parts = (view.name, f"{view.advice}{view.alert}{bool(view.goal)}{view.tower}")
         words = {re.sub(r"[\d⚀-⚅]+|Red|Blue|Green|Yellow", "", part) for part in parts}
