@@ -132,7 +132,9 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
 
     def _result(self, outcome: Outcome, played: int, seat: int, now: int) -> LitCard:
         lobby, party, who = self.phase, self.party, outcome.players[played]
-        standings_at = lobby.opened_at + STANDINGS_AFTER
+        # A champion who lost the last round must not first be told that they came second.
+        is_beaten = who in outcome.champions and outcome.round.places.get(played) != 1
+        standings_at = lobby.opened_at + (0 if is_beaten else STANDINGS_AFTER)
         ranked = any(row.who == who for row in party.match.standings)
         if ranked and now >= standings_at:
             card, led, until = standings_card(party, who, standings_at, now)

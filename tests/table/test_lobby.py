@@ -3,7 +3,7 @@
 import pytest
 
 from tenzi_pi.testing import VirtualTable
-from tests.driving import choose, scoreboard
+from tests.driving import begin, choose, scoreboard
 from tests.helpers import FIVES, THREES
 
 
@@ -124,3 +124,12 @@ def test_a_match_can_be_begun_afresh():
     choose(red, "New match")
     red.tenzi()
     assert "1/3" in red.text
+
+
+def test_a_champion_who_lost_the_last_round_is_not_called_second():
+    table = VirtualTable({"rules": {"rounds_played": 3}}, pictures=False)
+    for order in ((1, 2), (1, 2), (2, 1)):
+        table.wait(4.1)
+        begin(table, *order)
+        table.finish()
+    assert ("CHAMP" in table.seat(1).text, "2nd" in table.seat(1).text) == (True, False)
