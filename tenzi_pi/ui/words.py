@@ -11,6 +11,7 @@ from gettext import c2py
 from typing import Any
 
 from tenzi_pi.message import Message, Phrase, Wording
+from tenzi_pi.table.settings import COLOURS
 from tenzi_pi.ui.languages import ENGLISH, catalogue, english, english_file
 
 _language = ContextVar("language", default=ENGLISH)
@@ -69,7 +70,9 @@ def shown_name(name: str) -> str:
     if spoken() == ENGLISH:
         return name
     stem = name.rstrip("0123456789* ")
-    is_ours = f"name.{stem}" in english_file("panels")
+    is_ours = f"name.{stem}" in english_file("panels") and (stem == name) == (
+        stem.lower() in COLOURS
+    )
     return say(f"name.{stem}") + name[len(stem) :] if is_ours else name
 
 

@@ -15,7 +15,7 @@ from tenzi_pi.ui.screens import card, goal, header, text
 from tenzi_pi.ui.screens.bitmap import SCREEN, to_image, width
 from tenzi_pi.ui.screens.play import draw_play
 from tenzi_pi.ui.view import Card
-from tenzi_pi.ui.words import ordinal, speaking
+from tenzi_pi.ui.words import ordinal, shown_name, speaking
 from tests.helpers import FIVES, THREES, only_in_ci
 from tests.ui.tour import Tour
 from tools.catalogues import is_for_panels, template
@@ -158,3 +158,9 @@ def test_the_panels_speak_the_boxs_language_and_programs_hear_no_difference():
 def test_a_language_that_the_box_lacks_is_refused_by_its_key():
     with pytest.raises(InputError, match=r'table\.language = "it".*"?de"?'):
         VirtualTable({"table": {"language": "it"}})
+
+
+def test_only_a_name_that_the_box_could_have_given_is_translated():
+    with speaking("fr"):
+        shown = [*map(shown_name, ("Red", "Bot 3*", "Red 2", "Bot", "Redmond", "Ark"))]
+    assert shown == ["Rouge", "Robot 3*", "Red 2", "Bot", "Redmond", "Ark"]
