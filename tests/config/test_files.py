@@ -165,7 +165,7 @@ BACKWARDS = ", ".join(
         (f'seats = 1\nevents = [{{ {TAP}, edge = "up", hold = 1 }}]', ["raw edge has no hold"]),
         ("seats = 1\nevents = [" + f"{{ {TAP} }}," * 100_001 + "]", ["limit of 100,000"]),
         (f"seats = 1\nevents = [{BACKWARDS}]", ["read late", "limit of 500,000"]),
-        ("version = 4\nnew = 1", ["version = 4", "newer tenzi-pi"]),
+        ("version = 99\nnew = 1", ["version = 99", "newer tenzi-pi"]),
         ("seats = 1\n[timing]\nswitch_hold = 0", ["timing.switch_hold", "from 0.05"]),
         ("seats = 1\n[timing]\nsteal = 1", ["timing.steal", "unknown key"]),
         (f"seats = 1\nevents = [{{ {TAP}, read_after = 1 }}]", ["event 1", "debounced = true"]),

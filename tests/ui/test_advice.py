@@ -48,7 +48,7 @@ def test_an_obedient_player_finishes_every_mix_against_bots(rules):
     assert_obeying_finishes(rules, people=2, bots=2)
 
 
-@pytest.mark.parametrize("rules", cases(CHALLENGES, 7))
+@pytest.mark.parametrize("rules", [*cases(CHALLENGES, 7)])
 def test_an_obedient_player_finishes_every_challenge(rules):
     assert_obeying_finishes(rules, people=1, bots=0)
 
