@@ -13,17 +13,17 @@ function wanted(face, isKept, numerals) {
   return element;
 }
 
-function outline([faces, have, of], numerals) {
+function outline([faces, have, of], numerals, either) {
   if (!of) return [make("i", "die unwanted")];
   if (faces.length < 2 && of <= MOST_DRAWN) {
     return Array.from({ length: of }, (_, index) => wanted(faces[0] ?? 0, index < have, numerals));
   }
   const choices = (faces.length ? faces : [0]).map((face) => wanted(face, have === of, numerals));
-  return [make("span", "choice", ...between(choices, "/"), make("b", "", `${have}/${of}`))];
+  return [make("span", "choice", ...between(choices, either), make("b", "", `×${of - have}`))];
 }
 
-function wantedParts({ groups, total, so_far, bound, numerals }) {
-  const sets = groups.map((group) => group.flatMap((one) => outline(one, numerals)));
+function wantedParts({ groups, total, so_far, bound, either, numerals }) {
+  const sets = groups.map((group) => group.flatMap((one) => outline(one, numerals, either)));
   if (!total) return sets.map((dice) => make("span", "set", ...dice));
   if (sets.length) return [make("span", "set", ...between(sets[0], "+"), make("b", "", `= ${total}`))];
   const bar = styled(make("i", "bar"), { share: Math.min(1, so_far / total) });
