@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from tenzi_pi.game.challenge import Challenge, steps_of
 from tenzi_pi.game.twist import Claim, Twist, twists_of
 from tenzi_pi.table.countdown import LESSON_TIME, Countdown
 from tenzi_pi.ui.advice import only_rolls
@@ -79,7 +80,9 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
         phase, lesson = self.phase, self.phase.lessons[0]
         if not (isinstance(lesson, Twist) and Claim.GOAL in lesson.claims):
             return card, NEVER
-        goals = [step.goal for step in phase.plan.steps]
+        challenge = phase.rules.challenge  # its words are for ten dice, even in Mega
+        steps = steps_of(challenge) if isinstance(challenge, Challenge) else phase.plan.steps
+        goals = [step.goal for step in steps]
         different = list(dict.fromkeys(goals))
         each = LESSON_TIME // len(different)
         turn = max(0, now - phase.shown_at) // each

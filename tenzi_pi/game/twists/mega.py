@@ -1,5 +1,7 @@
 from tenzi_pi.game.plan import Layout
+from tenzi_pi.game.rules import Rules
 from tenzi_pi.game.twist import Claim, Twist
+from tenzi_pi.message import Wording, phrase
 
 
 class Mega(Twist):
@@ -10,3 +12,8 @@ class Mega(Twist):
 
     def lay_out(self, layout: Layout) -> None:
         layout.dice = 20
+
+    def teach(self, rules: Rules) -> Wording:
+        if rules.challenge:
+            return phrase("Twenty dice each, so\na challenge asks for\ntwice as much.")
+        return super().teach(rules)
