@@ -7,7 +7,7 @@ from itertools import product
 from tenzi_pi.ui.goal import MOST_OUTLINES, Outline, Progress, ShownGoal
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import at, block, from_rows, width
-from tenzi_pi.ui.screens.dice import SMALL_HIGH, SMALL_WIDE, small_die
+from tenzi_pi.ui.screens.dice import SMALL_HIGH, small_die
 from tenzi_pi.ui.screens.text import BODY, BOLD, SMALL, fit, largest, write
 
 STEPS_WIDE, _STEPS_HIGH = 20, 30
@@ -81,17 +81,19 @@ def _outline(outline: Outline, numerals: bool, either: str = "") -> int:
             choice = _row([_row(dice[:-1], 2), at(write(either, SMALL), 0, 2), dice[-1]], 3)
         if len(faces) > 1 and of <= MOST_OUTLINES:
             return _row([choice, _tally(have, of)], 6 if either else 2)
-        return _row([choice, at(write(f"×{of - have}", BODY), 0, 1)], 1)
-    empty, full = (small_die(sum(faces), solid, numerals) for solid in (False, True))
-    filled = block(SMALL_WIDE, SMALL_HIGH) ^ block(SMALL_WIDE, SMALL_HIGH * (of - have) // of)
-    under = at(block(SMALL_WIDE - 2, 1), 1, SMALL_HIGH + 1) if of == 2 else 0  # a second die
-    return full & filled | empty & ~filled | under
+        return _row([choice, at(write(f"×{of - have or of}", BODY), 0, 1)], 1)
+    die = small_die(sum(faces), have == of, numerals)
+    boxes = (at(_box(n < have, 3), 6 * n, SMALL_HIGH + 1) for n in range(of))
+    return die | sum(boxes) if of == 2 else die
+
+
+def _box(solid: bool, high: int) -> int:
+    return block(4, high) if solid else block(4, high) ^ at(block(2, high - 2), 1, 1)
 
 
 def _tally(have: int, of: int) -> int:
     """Draw a small box to fill for each die, in two rows."""
-    solid, across = block(4, 4), (of + 1) // 2
-    boxes = (solid if n < have else solid ^ at(block(2, 2), 1, 1) for n in range(of))
+    across, boxes = (of + 1) // 2, (_box(n < have, 4) for n in range(of))
     return sum(at(box, 5 * (n % across), 1 + 5 * (n // across)) for n, box in enumerate(boxes))
 
 

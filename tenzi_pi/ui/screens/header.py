@@ -26,7 +26,7 @@ def draw_header(view: Play) -> int:
     if view.alert and view.sight.complete:  # the goal has nothing left to say
         return _alert(view.alert, view.corner, mark)
     line = _line(view.alert, view.advice, view.corner, _BESIDE_TOWER if view.tower else WIDTH)
-    return header | at(draw_goal(goal, WIDTH - _MARK + 1), 0, 1) | at(line, 0, 16)
+    return header | draw_goal(goal, WIDTH - _MARK + 1) | at(line, 0, 16)
 
 
 @lru_cache(maxsize=32)

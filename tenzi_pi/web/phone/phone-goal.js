@@ -19,7 +19,7 @@ function outline([faces, have, of], numerals, either) {
     return Array.from({ length: of }, (_, index) => wanted(faces[0] ?? 0, index < have, numerals));
   }
   const choices = (faces.length ? faces : [0]).map((face) => wanted(face, have === of, numerals));
-  return [make("span", "choice", ...between(choices, either), make("b", "", `×${of - have}`))];
+  return [make("span", "choice", ...between(choices, either), make("b", "", `×${of - have || of}`))];
 }
 
 function wantedParts({ groups, total, so_far, bound, either, numerals }) {
