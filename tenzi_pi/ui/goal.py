@@ -63,10 +63,13 @@ class ShownGoal(Struct, frozen=True, kw_only=True):
         """What is still wanted, for whoever cannot see the drawing."""
         if self.total:
             return f"{self.so_far} → {self.total} {self.bound}".strip()
+        name = str if self.numerals else partial(die_symbol, sides=6)
+        if self.is_picture:
+            rows = ([name(*one.faces) if one.of else "-" for one in row] for row in self.groups)
+            return ", ".join(map(" ".join, rows))
         left: dict[tuple[int, ...], int] = {}
         for faces, have, of in (outline for group in self.groups for outline in group):
             left[faces] = left.get(faces, 0) + of - have
-        name = str if self.numerals else partial(die_symbol, sides=6)
         wanted = [(faces, count) for faces, count in left.items() if faces and count]
         return " ".join(f"{'/'.join(map(name, one))}×{n}" for one, n in wanted)
 

@@ -168,3 +168,14 @@ def test_any_goal_that_a_user_can_write_is_drawn(goal, modes):
     assert all(
         render(view) & GOAL_ROW for view in views if not isinstance(view, Card) and view.goal.words
     )
+
+
+def test_a_picture_is_spelled_out_place_by_place():
+    assert "⚀ - - - ⚀, - ⚅ ⚅ ⚅ -" in landed([2] * 10, challenge="Grin")[1].text
+
+
+def test_megas_lesson_says_that_it_doubles_a_challenge_whose_own_example_fits_its_words():
+    table, red = lesson_of(challenge="Sevens", modes=["mega"])
+    assert (red._view.example.total, "add up to 7" in red.text) == (7, True)
+    table.wait(4)
+    assert "twice as much" in red.text
