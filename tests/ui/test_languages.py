@@ -156,8 +156,8 @@ def test_the_panels_speak_the_boxs_language_and_programs_hear_no_difference():
 
 
 def test_a_language_that_the_box_lacks_is_refused_by_its_key():
-    with pytest.raises(InputError, match=r'table\.language = "it".*"?de"?'):
-        VirtualTable({"table": {"language": "it"}})
+    with pytest.raises(InputError, match=r'table\.language = "xx".*"?de"?'):
+        VirtualTable({"table": {"language": "xx"}})
 
 
 def test_only_a_name_that_the_box_could_have_given_is_translated():

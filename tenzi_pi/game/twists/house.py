@@ -7,7 +7,7 @@ from tenzi_pi.message import Wording, phrase
 
 class House(Twist):
     name, title, is_mode = "pattern", "House", False
-    lesson = ("Make sets of", "{sizes}", "then hit TENZI!")
+    lesson = ("Make sets of", "{sizes},", "then hit TENZI!")
     advice = "ROLL to get these ↑"
     claims = (Claim.GOAL,)
 
