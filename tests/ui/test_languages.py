@@ -16,7 +16,7 @@ from tenzi_pi.ui.screens.bitmap import SCREEN, to_image, width
 from tenzi_pi.ui.screens.play import draw_play
 from tenzi_pi.ui.view import Card
 from tenzi_pi.ui.words import ordinal, shown_name, speaking
-from tests.helpers import FIVES, THREES, only_in_ci
+from tests.helpers import FIVES, THREES
 from tests.ui.tour import Tour
 from tools.catalogues import is_for_panels, template
 
@@ -69,7 +69,6 @@ def test_the_panels_fonts_have_every_character(code):
     assert {one for one in used if not all(text.has_glyph(one, font) for font in fonts)} == set()
 
 
-@only_in_ci
 def test_every_screen_fits_its_panel_in_every_language(monkeypatch):
     tour, faults = Tour().take(), {}
 
