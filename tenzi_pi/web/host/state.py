@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from tenzi_pi.config.class_list import preview
+from tenzi_pi.game.rules import MAX_HEAD_START
 from tenzi_pi.party.commands import seats_to_fill
 from tenzi_pi.party.results import Who
 from tenzi_pi.party.state import Party
@@ -16,8 +17,6 @@ from tenzi_pi.web.host.game import describe_game
 from tenzi_pi.web.host.results import describe_ranking, describe_rounds
 from tenzi_pi.web.host.warnings import last_step
 from tenzi_pi.web.scoreboard.state import Json, standing
-
-HEAD_STARTS = 10  # choices, from none
 
 
 class HostState:
@@ -153,7 +152,7 @@ def _party(state: TableState, rounds: int) -> Json:
         "party": party.number,
         "is_closed": party.is_closed,
         "people": people,
-        "head_starts": [*map(_head_start, range(HEAD_STARTS))],
+        "head_starts": [*map(_head_start, range(MAX_HEAD_START + 1))],
         "seats": seats,
         "can_fill_seats": bool(seats_to_fill(party)),
         "tournament": bool(party.tournament),
