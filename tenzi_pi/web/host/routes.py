@@ -17,8 +17,8 @@ from tenzi_pi.party.state import Party
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.spreadsheets import write_standings
 from tenzi_pi.table.commands import Choose, EndMatch, StartMatch, StopRound, Undo
-from tenzi_pi.ui.languages import ENGLISH
-from tenzi_pi.ui.words import say, speaking
+from tenzi_pi.ui.languages import ENGLISH, languages
+from tenzi_pi.ui.words import say, speaking, spoken
 from tenzi_pi.web.access.codes import HOST_LETTERS
 from tenzi_pi.web.access.party import PartyAccess
 from tenzi_pi.web.host.results import describe_past_parties, describe_ranking
@@ -77,7 +77,7 @@ class HostRoutes:
 
     def __init__(self, access: PartyAccess) -> None:
         self._access, self._box, self._state = access, access.box, access.box.state
-        self._host_state = HostState(access.box.daemon)
+        self._host_states = {code: HostState(access.box.daemon) for code in languages()}
         self._key = secrets.token_urlsafe()
 
     def routes(self) -> list[web.RouteDef]:
@@ -178,7 +178,7 @@ class HostRoutes:
     def _describe(self, rounds: int) -> Json:
         party, recorder = self._state.party, self._box.recorder
         claimed = self._access.claims.unanswered(monotonic_ns())
-        return self._host_state.describe(rounds) | {
+        return self._host_states[spoken()].describe(rounds) | {
             "key": self._key,
             "claims": [person for person in claimed if person in party.named],
             "is_erasing": bool(recorder and recorder.is_erasing),

@@ -20,11 +20,10 @@ from tenzi_pi.web.scoreboard.state import Json, standing
 
 
 class HostState:
-    """The host's view of a table. It keeps whatever is slow to list, until that changes."""
+    """The host's view in one language. It keeps what is slow to list until it changes."""
 
     def __init__(self, daemon: Daemon) -> None:
         self._daemon, self._state = daemon, daemon.table.state
-        self._language = spoken()
         self._game: tuple[Settings | None, Json] = (None, {})
         self._party: tuple[Party | None, int, Json] = (None, 0, {})
 
@@ -33,8 +32,6 @@ class HostState:
         state = self._state
         party, invitation = state.party, state.invitation
         assert invitation
-        if self._language != spoken():
-            self._language, self._game, self._party = spoken(), (None, {}), (None, 0, {})
         if self._game[0] is not state.settings:
             self._game = (state.settings, describe_game(state))
         if self._party[0] is not party or self._party[1] != rounds:
