@@ -71,8 +71,9 @@ def _stories(round_: Round) -> dict[int, Json]:
             steps = [_step(0, plan, first, seat)]
             stories[seat] = {"steps": steps, "throws": [0], "false_calls": [], "landing": None}
         for before, after in pairwise(strand.moments):
+            is_recounted = plan.pooled and after.hands is not before.hands  # all share one counter
             for seat, hand in after.hands.items():
-                if hand is not before.hands[seat] or plan.pooled:  # where all share one counter
+                if hand is not before.hands[seat] or is_recounted:
                     stories[seat]["steps"].append(_step(after.at, plan, after.hands, seat))
                     _note(stories[seat], after.at, before.hands[seat], hand)
     return stories
