@@ -63,6 +63,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
     def _gathering(self) -> Snapshot:
         state, party, title = self.state, self.party, game_name(self.state.settings.rules)
         headline, detail = say("lobby.join"), " ".join(self._summary())
+        invites = False
         if heat := party.heat:
             names = party.names(heat.people)
             headline = say(
@@ -72,13 +73,23 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         elif party.joined and (obstacle := self._obstacle()):
             headline, detail = say("lobby.not_ready"), obstacle
         elif party.joined:
-            room = "" if party.joined >= state.seats.keys() else say("lobby.room_for_friends")
-            headline, detail = say("lobby.start"), self._extra_bot() or room
-        detail = " ".join(self._news(None)) or detail
+            headline, detail = say("lobby.start"), self._extra_bot()
+            invites = not (detail or party.joined >= state.seats.keys())
+        if news := self._news(None):
+            detail, invites = " ".join(news), False
+        elif invites:
+            detail = say("lobby.room_for_friends")
         people = party.called or party.joined
         players = state.line_up(people) if people else {}
         lanes = waiting_lanes(state, players, state.rules_for(players))
-        return Snapshot(phase="lobby", title=title, headline=headline, detail=detail, lanes=lanes)
+        return Snapshot(
+            phase="lobby",
+            title=title,
+            headline=headline,
+            detail=detail,
+            invites=invites,
+            lanes=lanes,
+        )
 
     def _news(self, seat: int | None) -> tuple[str, ...]:
         """What the menu has just changed. All who have joined, and the room, hear of a new game."""

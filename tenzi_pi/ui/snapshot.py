@@ -57,6 +57,7 @@ class Snapshot(Struct, frozen=True, kw_only=True):
     title: str
     headline: str
     verdict: str = ""  # of the round on show, once it has one
+    invites: bool = False  # whether the detail is for those who have yet to join
     crowned: bool = False  # whether that round made a champion
     detail: str = ""  # true for every seat
     advice: dict[int, str] = {}  # for each person, as their panel words it

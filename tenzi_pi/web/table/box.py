@@ -12,7 +12,7 @@ from tenzi_pi.outputs.sound import Cue, sounding
 from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.settings import Settings
-from tenzi_pi.ui.words import say, shown_name, speaking
+from tenzi_pi.ui.words import shown_name, speaking
 from tenzi_pi.virtual.wires import emulate
 from tenzi_pi.web.access.origin import is_loopback
 from tenzi_pi.web.feed import Feed
@@ -91,7 +91,6 @@ class BrowserBox(LiveBox):
         room = self._server.scoreboard.describe()
         with speaking(room["language"]):
             names = {number: shown_name(self.state.name(number)) for number in self.panels}
-            room["invites"] = room["detail"] == say("lobby.room_for_friends")
         seats = [
             {
                 "seat": number,
