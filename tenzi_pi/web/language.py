@@ -31,8 +31,8 @@ def speak(state: TableState) -> Middleware:
 
 def best_language(wishes: str) -> str | None:
     """Return the language of ours that an Accept-Language header likes best, if it likes any."""
-    if not wishes:
-        return None
+    if not wishes or wishes in languages():  # so the room and /events never need Babel
+        return wishes or None
     from babel import negotiate_locale
 
     found = filter(None, map(_WISH.fullmatch, wishes.split(",")))
