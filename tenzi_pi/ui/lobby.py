@@ -16,7 +16,7 @@ from tenzi_pi.ui.outcome import LitCard, champion_card, result_card, round_snaps
 from tenzi_pi.ui.scores import heat_title, match_score
 from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
 from tenzi_pi.ui.view import Card, Look
-from tenzi_pi.ui.words import say, say_lines, shown_name, worded
+from tenzi_pi.ui.words import say, say_lines, worded
 from tenzi_pi.units import NEVER, SECOND
 
 STANDINGS_AFTER = 4 * SECOND
@@ -150,8 +150,8 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         if ranked and now >= standings_at:
             card, led, until = standings_card(party, who, standings_at, now)
         elif who in outcome.champions and now >= standings_at:
-            name, feat = shown_name(party.name(who)), say("result.won_final")
-            card, led, until = champion_card(name, feat, standings_at, now)
+            feat = say("result.won_final")
+            card, led, until = champion_card(party.name(who), feat, standings_at, now)
         else:
             card, led, until = result_card(outcome, played, now)
             card = replace(card, lines=(*card.lines, *self._what_next(outcome, played)))

@@ -70,9 +70,8 @@ def shown_name(name: str) -> str:
     if spoken() == ENGLISH:
         return name
     stem = name.rstrip("0123456789* ")
-    is_ours = f"name.{stem}" in english_file("panels") and (stem == name) == (
-        stem.lower() in COLOURS
-    )
+    is_whole = (stem == name) == (stem.lower() in COLOURS)  # only a colour has no number
+    is_ours = is_whole and f"name.{stem}" in english_file("panels")
     return say(f"name.{stem}") + name[len(stem) :] if is_ours else name
 
 
