@@ -13,6 +13,7 @@ from tenzi_pi.message import Wording, phrase
 from tenzi_pi.units import MS, NEVER
 
 NEWS_TIME = 900 * MS
+FILL_THE_GOAL = "ROLL to get these ↑"  # the advice of a twist whose goal the panel draws above it
 TWISTS: dict[str, "Twist"] = {}  # by name; defining one adds it
 
 

@@ -24,7 +24,7 @@ from tenzi_pi.ui.words import say
 
 MOST_OUTLINES = 10  # in one row of a panel
 _MOST_SETS = 5  # with a gap between them
-_MOST_ADDED = 5  # dice with plus signs between them
+MOST_ADDED = 5  # dice with plus signs between them
 _BOUNDS = {1: "goal.or_more", 0: "goal.exactly", -1: "goal.or_less"}
 
 
@@ -124,7 +124,7 @@ def _shown(goal: Goal, aim: Aim, kept: Sequence[int], faces: list[int], sides: i
         rows = tuple(places[:5]), tuple(places[5:])
         return ShownGoal(groups=rows, is_picture=True, numerals=numerals)
     if isinstance(aim, Total):
-        is_bar = aim.bound or aim.dice > _MOST_ADDED
+        is_bar = aim.bound or aim.dice > MOST_ADDED
         row = [Outline((face,), 1) for face in faces] + [Outline(())] * (aim.dice - len(faces))
         return ShownGoal(
             groups=() if is_bar else (tuple(row),),

@@ -2,7 +2,7 @@ from tenzi_pi.game.challenge import Challenge, steps_of
 from tenzi_pi.game.goal import Picture, Slots, Total
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.game.twist import Claim, Scene, Twist
+from tenzi_pi.game.twist import FILL_THE_GOAL, Claim, Scene, Twist
 from tenzi_pi.message import Wording, message, phrase
 
 _ANY = phrase("Any challenge")  # a phrase, so that the catalogues have it
@@ -13,7 +13,7 @@ class Challenged(Twist):
 
     name, title, is_mode = "challenge", "Challenge", False
     lesson = ("Something else to roll.",)
-    advice = "ROLL to get these ↑"
+    advice = FILL_THE_GOAL
     claims = (Claim.GOAL,)
 
     def is_keyed(self, rules: Rules) -> bool:

@@ -4,7 +4,7 @@ from math import log
 from tenzi_pi.game.dice import shuffled
 from tenzi_pi.game.goal import Slots, die_symbol
 from tenzi_pi.game.plan import Layout, Plan
-from tenzi_pi.game.twist import Claim, Scene, Twist
+from tenzi_pi.game.twist import FILL_THE_GOAL, Claim, Scene, Twist
 from tenzi_pi.message import Wording, phrase
 from tenzi_pi.units import SECOND, from_seconds
 
@@ -15,7 +15,7 @@ _SHARP_IS_SLOWER = 1.4
 class Coop(Twist):
     name, title, order = "coop", "Co-op", 9  # after Tower and Timed, which lengthen its limit
     lesson = ("All fill one pattern", "before time runs out,", "then anyone hits TENZI!")
-    advice = "ROLL to get these ↑"
+    advice = FILL_THE_GOAL
     claims = (Claim.GOAL, Claim.TEAMS)
 
     def lay_out(self, layout: Layout) -> None:

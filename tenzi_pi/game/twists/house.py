@@ -1,14 +1,14 @@
 from tenzi_pi.game.goal import Groups
 from tenzi_pi.game.plan import Layout, Plan
 from tenzi_pi.game.rules import Rules
-from tenzi_pi.game.twist import Claim, Twist
+from tenzi_pi.game.twist import FILL_THE_GOAL, Claim, Twist
 from tenzi_pi.message import Wording, phrase
 
 
 class House(Twist):
     name, title, is_mode = "pattern", "House", False
     lesson = ("Make sets of", "{sizes},", "then hit TENZI!")
-    advice = "ROLL to get these ↑"
+    advice = FILL_THE_GOAL
     claims = (Claim.GOAL,)
 
     def is_keyed(self, rules: Rules) -> bool:

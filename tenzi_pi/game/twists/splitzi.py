@@ -1,12 +1,12 @@
 from tenzi_pi.game.goal import Groups
 from tenzi_pi.game.plan import Plan
-from tenzi_pi.game.twist import Claim, Twist
+from tenzi_pi.game.twist import FILL_THE_GOAL, Claim, Twist
 
 
 class Splitzi(Twist):
     name, title, order = "splitzi", "Splitzi", 2
     lesson = ("Half of one number,", "half of another,", "then hit TENZI!")
-    advice = "ROLL to get these ↑"
+    advice = FILL_THE_GOAL
     claims = (Claim.GOAL,)
 
     def set_up(self, plan: Plan) -> None:

@@ -4,14 +4,14 @@ from typing import Any
 from tenzi_pi.game.dice import draw
 from tenzi_pi.game.goal import Slots
 from tenzi_pi.game.plan import Layout, Plan
-from tenzi_pi.game.twist import Claim, Twist, twists_of
+from tenzi_pi.game.twist import FILL_THE_GOAL, Claim, Twist, twists_of
 from tenzi_pi.message import Wording, phrase
 
 
 class Target(Twist):
     name, title, order = "target", "Target", 1
     lesson = ("One number for all.", "Roll every die to it,", "then hit TENZI!")
-    advice = "ROLL to get these ↑"
+    advice = FILL_THE_GOAL
     claims = (Claim.GOAL,)
 
     def bad_key(self, layout: Layout) -> str | None:

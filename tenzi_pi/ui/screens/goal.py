@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
 from itertools import product
 
-from tenzi_pi.ui.goal import MOST_OUTLINES, Outline, Progress, ShownGoal
+from tenzi_pi.ui.goal import MOST_ADDED, MOST_OUTLINES, Outline, Progress, ShownGoal
 from tenzi_pi.ui.screens import sprites
 from tenzi_pi.ui.screens.bitmap import at, block, from_rows, width
 from tenzi_pi.ui.screens.dice import SMALL_HIGH, small_die
@@ -99,7 +99,7 @@ def _tally(have: int, of: int) -> int:
 
 def _equation(goal: ShownGoal) -> int:
     dice = [_outline(outline, goal.numerals) for outline in goal.groups[0]]
-    if len(dice) > 5:
+    if len(dice) > MOST_ADDED:
         return _row([*dice, at(write(f"={goal.total}", SMALL), 0, 2)], 1)
     terms = [part for die in dice for part in (_PLUS, die)][1:]
     return _row([*terms, write(f"= {goal.total}", BOLD)], 2)
