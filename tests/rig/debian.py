@@ -6,17 +6,23 @@ from pathlib import Path
 from cache import RigError, cached, run
 
 LIKE_A_PI = Path(__file__).with_name("like-a-pi")
-# No compiler, since a 64-bit install must not need one. pip is here because no guest has a network.
-PACKAGES = "dbus,dosfstools,e2fsprogs,kmod,python3-pip,python3-venv,systemd-sysv,udev"
+# No compiler, since a 64-bit install must not need one.
+PACKAGES = "dbus,dosfstools,e2fsprogs,kmod,python3-venv,systemd-sysv,udev"
 WIFI = "dnsmasq-base,iproute2,iw,network-manager,wpasupplicant"
+# An install from a clone would fetch pip, and no guest has a network. A fresh card has none.
+FOR_A_CLONE, FRESH = "python3-pip", "cloud-init,netplan.io"
 
 
-def debian_tree(release, architecture):
+def debian_tree(release, architecture, fresh=False):
+    """A `fresh` tree has cloud-init and NetworkManager switched on, as a new card has."""
+
     def build(work):
-        packages = f"{PACKAGES},{WIFI}" if architecture == "amd64" else PACKAGES  # only cards boot
+        packages = [PACKAGES, FRESH if fresh else FOR_A_CLONE]
+        packages += [WIFI] if architecture == "amd64" else []  # only cards boot
         hooks = (f"upload '{LIKE_A_PI}' /like-a-pi", 'chroot "$1" sh /like-a-pi')
         run(
-            *("mmdebstrap", "--variant=apt", f"--arch={architecture}", f"--include={packages}"),
+            *("mmdebstrap", "--variant=apt", f"--arch={architecture}"),
+            *(f"--include={some}" for some in packages),
             *(f"--customize-hook={hook}" for hook in hooks),
             *(release, work / "tree", _mirror()),
         )
@@ -24,7 +30,8 @@ def debian_tree(release, architecture):
 
     if os.geteuid() != 0:
         raise RigError("a Debian tree can be made and read only by root")
-    return cached(f"{release}-{architecture}", (Path(__file__), LIKE_A_PI), build)
+    name = f"{release}-{architecture}{'-fresh' * fresh}"
+    return cached(name, (Path(__file__), LIKE_A_PI), build)
 
 
 def _mirror():
