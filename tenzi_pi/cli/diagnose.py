@@ -1,5 +1,7 @@
 """The commands that help to wire a box and to find its faults."""
 
+import json
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -45,13 +47,16 @@ def wiring(config_path: Path | None, boot_config: Path | None) -> None:
 @click.option(
     "--report", is_flag=True, help="Print one text for a bug report, with no names or passwords."
 )
-def doctor(config_path: Path | None, report: bool) -> None:
+@click.option("--json", "as_json", is_flag=True, help="One JSON check a line.")
+def doctor(config_path: Path | None, report: bool, as_json: bool) -> None:
     """Check the Pi, its pins and its panels, and say how to fix what is wrong."""
     from tenzi_pi.config.schema import load_config
-    from tenzi_pi.doctor.checks import Pi
+    from tenzi_pi.doctor.checks import Check, Pi
     from tenzi_pi.doctor.examine import examine
     from tenzi_pi.doctor.report import bug_report
 
+    if report and as_json:
+        raise InputError("--report and --json are two forms of the same checks; give one")
     pi, checks = Pi(default_state_dir(writing=False)), []
     try:
         config = load_config(config_path)
@@ -64,11 +69,12 @@ def doctor(config_path: Path | None, report: bool) -> None:
         checks = list(examine(config, pi))
         click.echo(bug_report(config, checks, pi))
     else:
-        _report("ok", f"Config: {config_path or 'none, so the standard four-seat build'}")
-        for check in examine(config, pi):
-            _report(*check)
+        read = Check("ok", f"Config: {config_path or 'none, so the standard four-seat build'}")
+        for check in chain([read], examine(config, pi)):
+            click.echo(json.dumps(check._asdict())) if as_json else _report(*check)
             checks.append(check)
-    _conclude(sum(check.verdict == "FAIL" for check in checks))
+    if (failures := sum(check.verdict == "FAIL" for check in checks)) or not as_json:
+        _conclude(failures)
 
 
 @click.command()

@@ -44,6 +44,10 @@ def read_own(tables: Any, folder: Path | None) -> tuple[Challenge, ...]:
     return tuple(own)
 
 
+def files_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
+
+
 def read_challenge(table: Any, where: str) -> Challenge:
     parsers = {"name": reader.name, "family": reader.name, "lesson": _lesson, "goal": _goal}
     challenge = reader.build(Challenge, table, where, **parsers)
@@ -76,7 +80,7 @@ def _built_in() -> list[Challenge]:
 
 
 def _read_folder(folder: Path) -> Iterator[Challenge]:
-    for path in sorted(folder.glob("[!.]*.[tT][oO][mM][lL]")):
+    for path in files_in(folder):
         with reader.naming(path):
             yield from _read_file(toml.read_text(path, MAX_BYTES))
 

@@ -9,6 +9,8 @@ import click
 SYSTEM_CONFIG = Path("/etc/tenzi-pi/config.toml")
 SYSTEM_STATE = Path("/var/lib/tenzi-pi")
 OWNERS = Path("/etc/tenzi-pi/owners")  # the users who may read SYSTEM_STATE
+FIND_PARTS = Path("/etc/tenzi-pi/find-parts")  # while it exists, the service looks for its parts
+ADMIN_SOCKET = Path("/run/tenzi-pi-admin")  # where the service asks root for what it may not do
 LOCK = "tenzi-pi"  # the name of an abstract socket, which a daemon with no pins holds
 
 
