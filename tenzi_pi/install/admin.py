@@ -43,7 +43,8 @@ def answer(data: bytes) -> admin.Answer:
 def _carry_out(request: admin.AnyRequest) -> object:
     match request:
         case admin.SaveConfig() | admin.FindParts() | admin.KeepConfig():
-            return _change_config(request)
+            _change_config(request)
+            return None
         case admin.Examine():
             return _examine()
     raise NotImplementedError
