@@ -96,7 +96,9 @@ def test_a_roll_back_returns_the_history_that_this_attempt_set_aside(tmp_path, m
         mv history.sqlite3 history.sqlite3.v1-2
         printf migrated >history.sqlite3; printf hot >history.sqlite3-journal"""
     script = f"""
-        state=$PWD old=old new=new switched=yes copies_before=$(state=$PWD; history_copies)
+        state=$PWD old=old new=new unproven=$PWD/unproven
+        systemctl() {{ echo active; }}
+        note_the_way_back
         {migration if migrates else ""}
         switch_to() {{ :; }}
         systemctl() {{ echo "$1 with $(<history.sqlite3)"; }}
@@ -200,3 +202,34 @@ def test_the_hotspot_is_removed_even_with_network_manager_stopped(tmp_path):
     script = "wifi_details=details wifi_profile=profile; nmcli() { return 8; }; remove_hotspot"
     assert with_its_functions(script, tmp_path).returncode == 0
     assert list(tmp_path.iterdir()) == []
+
+
+def test_an_upgrade_that_a_power_cut_stopped_still_goes_back_to_the_version_before(tmp_path):
+    script = """
+        prefix=$PWD current=$PWD/current unproven=$PWD/unproven state=$PWD
+        systemctl() { echo active; }
+        ln -s good current
+        choose_versions; note_the_way_back
+        ln -sfn bad current
+        systemctl() { echo failed; }
+        choose_versions; note_the_way_back; echo $old"""
+    done = with_its_functions(script, tmp_path)
+    assert (done.returncode, done.stdout) == (0, "good\n")
+
+
+@pytest.mark.parametrize(
+    ("situation", "chosen"),
+    [
+        ("kind=clone", "four-seats.toml"),
+        ("kind=clone find_parts=true", "finding.toml"),
+        ("kind=clone; touch finding", "finding.toml"),
+        ("kind=card", "finding.toml"),
+        ("kind=card given=given.toml", "given.toml"),
+        ("kind=card find_parts=true; touch own.toml", "own.toml"),
+        ("kind=card given=given.toml; touch own.toml", "own.toml"),
+    ],
+)
+def test_a_box_finds_its_parts_only_while_it_has_no_config(tmp_path, situation, chosen):
+    (tmp_path / "given.toml").write_text("[[seat]]")
+    script = f"config=own.toml finding=finding given= {situation}; choose_config; echo $chosen"
+    assert Path(with_its_functions(script, tmp_path).stdout.splitlines()[-1]).name == chosen
