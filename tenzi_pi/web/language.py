@@ -2,24 +2,24 @@
 
 import asyncio
 import re
+from collections.abc import Callable
 
 from aiohttp import web
 from aiohttp.typedefs import Handler, Middleware
 
-from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.languages import ENGLISH, catalogue, languages
 from tenzi_pi.ui.words import speaking
 
 _WISH = re.compile(r"\s*([\w-]+)\s*(?:;\s*q=([01](?:\.\d*)?)\s*)?")
 
 
-def speak(state: TableState) -> Middleware:
+def speak(box_language: Callable[[], str]) -> Middleware:
     """Make the middleware that has each request answered in its reader's language."""
     loaded = {ENGLISH}
 
     @web.middleware
     async def answer(request: web.Request, handler: Handler) -> web.StreamResponse:
-        code = best_language(_wishes(request)) or state.settings.language
+        code = best_language(_wishes(request)) or box_language()
         if code not in loaded:  # read here, it holds up neither the game nor other phones
             await asyncio.to_thread(catalogue, code)
             loaded.add(code)
@@ -45,7 +45,7 @@ def best_language(wishes: str) -> str | None:
 def _wishes(request: web.Request) -> str:
     """Return the languages that a request's reader wants, or "" if the reader is the room."""
     browsers = request.headers.get("Accept-Language", "")
-    if "code" in request.match_info:  # a guest's page, or the host's
+    if "code" in request.match_info:  # a guest's page, the host's or the owner's
         return browsers
     # A guest's page names its language, so that all that it shows is in the same one.
     if request.path == "/phone":

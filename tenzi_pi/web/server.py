@@ -1,40 +1,31 @@
-"""The web server, on a thread of its own so that it cannot hold up the game loop."""
+"""The server of the scoreboard, to which a party and `play` add their pages."""
 
 import asyncio
-import logging
-import threading
-from collections.abc import Callable, Collection, Coroutine
-from contextlib import ExitStack, suppress
+from collections.abc import Collection
+from contextlib import ExitStack
 from typing import TypeVar
 
 from aiohttp import web
-from aiohttp.http import HttpProcessingError
 from msgspec.structs import replace
 
 from tenzi_pi.config.schema import ScoreboardConfig
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.runtime.network import local_name
-from tenzi_pi.web.access.origin import add_headers, guard, is_loopback
+from tenzi_pi.web.access.origin import is_loopback
 from tenzi_pi.web.access.permits import Permits
 from tenzi_pi.web.events import EventStream
 from tenzi_pi.web.feed import Feed
-from tenzi_pi.web.files import FILES, serve_file
-from tenzi_pi.web.language import speak
+from tenzi_pi.web.files import serve_file
 from tenzi_pi.web.listener import listen
 from tenzi_pi.web.scoreboard.history import HistoryRoutes
 from tenzi_pi.web.scoreboard.names import RoomHistory
 from tenzi_pi.web.scoreboard.state import Json, ScoreboardState
+from tenzi_pi.web.serving import Serving, Task, application
 
-MAX_CONNECTIONS = 256
-IDLE_S = 15
 SCOREBOARD_PERIOD_S = 0.1
 _SCOREBOARD = "scoreboard.html"
 
 T = TypeVar("T")
-
-# aiohttp logs a traceback for each malformed request, which would let anyone fill the journal.
-_log = logging.getLogger(__name__)
-_log.addFilter(lambda record: not record.exc_info or _is_our_fault(record.exc_info[1]))
 
 
 class Server:
@@ -71,8 +62,7 @@ class Server:
         # These connections are never closed to make room for others.
         self.followers: list[Collection[asyncio.Transport]] = []
         self.followers += [self._live.followers, self._stream.followers]
-        self.tasks: list[Callable[[], Coroutine[None, None, None]]] = []
-        self._stopping = asyncio.Event()
+        self.tasks: list[Task] = []
         scoreboard.on_change.append(self._live.changed)
         self.subscribe(box.daemon.watchers, scoreboard.watch)
         self.subscribe(box.daemon.listeners, self._stream.hear)
@@ -90,9 +80,8 @@ class Server:
         self.undo.callback(subscribers.remove, subscriber)
 
     def start(self) -> None:
-        app = web.Application(middlewares=[guard(self._where), speak(self._box.state)])
-        app.on_response_prepare.append(add_headers)
-        self.pages |= {f"/static/{name}": name for name in FILES if not name.endswith(".html")}
+        state = self._box.state
+        app = application(self._where, lambda: state.settings.language)
         scoreboard, table = serve_file(_SCOREBOARD), serve_file(self.table_page or _SCOREBOARD)
 
         async def home(request: web.Request) -> web.StreamResponse:
@@ -100,15 +89,11 @@ class Server:
 
         pages = (web.get(url, serve_file(name)) for url, name in self.pages.items())
         app.add_routes([web.get("/", home), *self.routes, *pages])
-        self._loop = asyncio.new_event_loop()
-        thread = threading.Thread(target=self._run, args=(app,), name="web", daemon=True)
-        thread.start()
-        state = self._box.state
+        serving = Serving(app, self._listener, self.tasks, self.followers)
         state.scoreboard = self.url.removeprefix("http://").rstrip("/")
         self.undo.callback(setattr, state, "scoreboard", "")
         self.undo.callback(self._past.close)
-        self.undo.callback(thread.join, 2)
-        self.undo.callback(self._loop.call_soon_threadsafe, self._stopping.set)
+        self.undo.callback(serving.stop)
 
     def close(self) -> None:
         self.undo.close()
@@ -136,48 +121,3 @@ class Server:
     def _saved(self) -> None:
         self._past.saves += 1
         self._live.changed()
-
-    def _run(self, app: web.Application) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self._serve(app))
-
-    async def _serve(self, app: web.Application) -> None:
-        runner = web.AppRunner(
-            app,
-            access_log=None,
-            logger=_log,
-            handler_cancellation=True,
-            keepalive_timeout=IDLE_S,
-            shutdown_timeout=0.5,
-        )
-        await runner.setup()
-        server = runner.server
-        assert server
-
-        def admit() -> asyncio.Protocol:
-            # The oldest that follows no feed makes room, so idle sockets cannot lock anyone out.
-            open_ = [handler.transport for handler in server.connections if handler.transport]
-            following = {transport for some in self.followers for transport in some}
-            spare = [one for one in open_ if one not in following]
-            for transport in spare[: max(0, len(open_) + 1 - MAX_CONNECTIONS)]:
-                transport.abort()
-            return server()
-
-        accepting = await self._loop.create_server(admit, sock=self._listener)
-        running = [asyncio.create_task(task()) for task in self.tasks]
-        await self._stopping.wait()
-        # asyncio leaves a connection open and unanswered if it is closed halfway through accepting.
-        with suppress(NotImplementedError):  # Windows
-            self._loop.remove_reader(self._listener)
-        await asyncio.sleep(0.01)
-        accepting.close()
-        for task in running:
-            task.cancel()
-        for handler in server.connections:
-            if handler.transport:
-                handler.transport.abort()
-        await runner.cleanup()
-
-
-def _is_our_fault(error: BaseException | None) -> bool:
-    return not isinstance(error, HttpProcessingError | ConnectionError)

@@ -11,7 +11,7 @@ from aiohttp import web
 from aiohttp.test_utils import TestServer as LocalServer
 
 from tenzi_pi.config.schema import load_config
-from tenzi_pi.web import feed, server
+from tenzi_pi.web import feed, serving
 from tests.web.helpers import PATIENCE_S, close_code, eventually, get, state_where, with_session
 
 ROLL = {"at": 1, "seat": 1, "button": "roll", "down": True}
@@ -123,14 +123,14 @@ def test_one_browser_too_many_is_turned_away_until_another_leaves(open_box):
 
 
 def test_idle_connections_make_room_for_new_ones(open_box, monkeypatch):
-    monkeypatch.setattr(server, "MAX_CONNECTIONS", 4)
+    monkeypatch.setattr(serving, "MAX_CONNECTIONS", 4)
     box = open_box()
     with ExitStack() as stack:
         idle = []
         for _ in range(6):
             idle.append(stack.enter_context(connect(box)))
             assert get(box.url).status == 200
-        idle[0].settimeout(server.IDLE_S / 2)  # so that it was evicted, and did not time out
+        idle[0].settimeout(serving.IDLE_S / 2)  # so that it was evicted, and did not time out
         with suppress(ConnectionResetError):
             assert idle[0].recv(1) == b""
 

@@ -12,7 +12,7 @@ from urllib.request import Request, urlopen
 import pytest
 
 from tenzi_pi.table.events import PublicEvent, RoundOver
-from tenzi_pi.web import events, server
+from tenzi_pi.web import events, serving
 from tenzi_pi.web.table.box import BrowserBox, browser_config
 from tests.outputs.events import place, play_a_match
 from tests.test_docs import block, read
@@ -103,7 +103,7 @@ def test_a_crowd_is_turned_away_until_somebody_leaves(box, follow, monkeypatch):
 
 
 def test_idle_connections_do_not_push_a_follower_out(box, follow, monkeypatch):
-    monkeypatch.setattr(server, "MAX_CONNECTIONS", 2)
+    monkeypatch.setattr(serving, "MAX_CONNECTIONS", 2)
     follower = follow()
     with socket.create_connection(("127.0.0.1", urlsplit(box.url).port)):
         assert get(box.url.removesuffix("events")).status == 200

@@ -23,13 +23,29 @@ WRONG_CODE_EVERY = 10 * SECOND
 _KEY_BYTES = 32
 
 
+class Guesses:
+    """The limit on wrong codes from each address. `wrong` is the id of the words for one."""
+
+    def __init__(self, wrong: str) -> None:
+        self._wrong, self._limits = wrong, limit_by_address(WRONG_CODES, WRONG_CODE_EVERY)
+
+    def require(self, given: str, right: str, address: str, now: int) -> None:
+        """Raise InputError for a wrong code, or for any code after too many wrong ones."""
+        limit = self._limits(address)
+        if not limit.has_room(now):
+            raise InputError(say("access.too_many_codes"))
+        if not _same(given.upper(), right):
+            limit.spend(now)
+            raise InputError(say(self._wrong))
+
+
 class Codes:
     """Every party's codes. They follow from its number and a stored key, so they outlast a boot."""
 
     def __init__(self, state_dir: Path | None) -> None:
         fresh = secrets.token_bytes(_KEY_BYTES)
         self._key = _stored_key(state_dir / FILE_NAME, fresh) if state_dir else fresh
-        self._guesses = limit_by_address(WRONG_CODES, WRONG_CODE_EVERY)
+        self.require = Guesses("access.wrong_code").require
 
     def guest(self, party: int) -> str:
         return self._letters(f"guest {party}", GUEST_LETTERS)
@@ -46,15 +62,6 @@ class Codes:
         number = token.partition("-")[0]
         ticket = int(number) if number.isdecimal() else 0
         return ticket if _same(token, self.token(party, ticket)) else None
-
-    def require(self, given: str, right: str, address: str, now: int) -> None:
-        """Raise InputError for a wrong code, or for any code after too many wrong ones."""
-        guesses = self._guesses(address)
-        if not guesses.has_room(now):
-            raise InputError(say("access.too_many_codes"))
-        if not _same(given.upper(), right):
-            guesses.spend(now)
-            raise InputError(say("access.wrong_code"))
 
     def require_either(self, given: str, party: int, address: str, now: int) -> bool:
         """Require one of a party's two codes, and return whether it is the host's."""
