@@ -109,6 +109,10 @@ class PowerOff(Event, frozen=True):
     """The players have asked for the box to be switched off."""
 
 
+class OwnerPageWanted(Event, frozen=True):
+    """Somebody at the box's buttons has asked for the owner's page."""
+
+
 class Finding(Event, frozen=True):
     """One line of the self-test's report."""
 

@@ -7,7 +7,7 @@ from tenzi_pi.message import Wording, message
 from tenzi_pi.party.commands import Command
 from tenzi_pi.party.seating import DisconnectPhones, Join
 from tenzi_pi.table.countdown import Countdown
-from tenzi_pi.table.events import PowerOff
+from tenzi_pi.table.events import OwnerPageWanted, PowerOff
 from tenzi_pi.table.menu import Menu, Taken
 from tenzi_pi.table.menu_tree import Action
 from tenzi_pi.table.outcome import Outcome
@@ -22,6 +22,7 @@ MENU_HOLD = SECOND
 MENU_IDLE = 15 * SECOND
 NEWS_TIME = 4 * SECOND
 CODE_IDLE = 60 * SECOND  # time to fetch a phone
+OWNER_CODE_IDLE = 300 * SECOND  # time to move the box and the phone to another network, too
 DIM_AFTER = 120 * SECOND
 BLANK_AFTER = 600 * SECOND
 POWER_OFF_PATIENCE = 60 * SECOND
@@ -65,7 +66,9 @@ class Lobby(Phase):
     def deadline(self) -> int:
         dozes = {"bright": DIM_AFTER, "dim": BLANK_AFTER, "off": NEVER}[self.brightness]
         closes = NEVER
-        if self.menu:
+        if self.menu and self.menu.shows_owner_code:
+            dozes, closes = NEVER, self._menu_used_at + OWNER_CODE_IDLE
+        elif self.menu:
             shows_code = self.menu.entry.id in ("guests", "host") and self.state.invitation
             closes = self._menu_used_at + (CODE_IDLE if shows_code else MENU_IDLE)
         calls = self.ready_at if self.outcome and self.state.party.heat else NEVER
@@ -195,8 +198,12 @@ class Lobby(Phase):
         if state.settings.phones and not before.phones:
             menu.go_on()  # to the codes
             return self
-        self._close_menu()
         entry = taken.entry
+        if entry.id == "owner" and not menu.shows_owner_code:
+            menu.shows_owner_code, state.owner_access = True, message("owner.opening")
+            state.outbox.append(OwnerPageWanted())
+            return self
+        self._close_menu()
         if isinstance(entry, Action):
             if entry.id == "selftest":
                 return SelfTest(state, at)

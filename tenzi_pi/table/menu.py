@@ -36,7 +36,7 @@ class Menu:
     def __init__(self, state: TableState, seat: int) -> None:
         self.seat, self._state = seat, state
         self.path: tuple[Place, ...] = (self._top(),)
-        self.asks_again = False
+        self.asks_again = self.shows_owner_code = False
 
     @property
     def entry(self) -> Entry:
@@ -57,7 +57,7 @@ class Menu:
 
     def next_entry(self) -> None:
         self._show((self.path[-1].at + 1) % len(self.path[-1].entries))
-        self.asks_again = False
+        self.asks_again = self.shows_owner_code = False
 
     def back(self) -> bool:
         """Go back to the list that this one was opened from. Returns whether there was one."""

@@ -169,6 +169,8 @@ def _box(state: TableState) -> Group:
     if state.scoreboard:
         note = message("menu.scoreboard.note", address=state.scoreboard)
         entries.append(action("scoreboard")._replace(note=note))
+    if state.has_owner_page:
+        entries.append(action("owner"))
     entries.append(action("selftest"))
     if state.can_power_off:
         entries.append(action("power_off", asks_twice=True))

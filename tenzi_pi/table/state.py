@@ -50,9 +50,22 @@ class Invitation(NamedTuple):
     def url(self, code: str) -> str:
         return f"http://{self.address}/{code}"
 
+
+class OwnerAccess(NamedTuple):
+    """The address and the code of the owner's page. Only the box's own screens may show them."""
+
+    address: str
+    code: str
+    wifi: tuple[str, str] | None = None  # the name and password of the box's own network
+
     @property
-    def wifi_qr(self) -> str:
-        return "WIFI:T:WPA;S:{};P:{};;".format(*self.wifi or ())
+    def url(self) -> str:
+        return f"http://{self.address}/{self.code}"
+
+
+def wifi_qr(wifi: tuple[str, str]) -> str:
+    """Return the text of the QR code that joins a phone to the box's own network."""
+    return "WIFI:T:WPA;S:{};P:{};;".format(*wifi)
 
 
 class HostStep(NamedTuple):
@@ -76,6 +89,8 @@ class TableState:
     bots_make_way: bool = False  # each person after the first then replaces a bot
     scoreboard: str = ""  # its address, if it is served
     invitation: Invitation | None = None
+    has_owner_page: bool = False
+    owner_access: OwnerAccess | Wording = ""  # or why there is none
     taught: object = None  # the game whose cards were last shown
     taught_levels: set[tuple[Who, Level]] = field(default_factory=set)
     recent_games: list[Rules] = field(default_factory=list)  # newest first, without this one

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from tenzi_pi.table.state import Invitation
+from tenzi_pi.table.state import Invitation, wifi_qr
 from tenzi_pi.ui.view import Card
 from tenzi_pi.ui.words import say, say_lines
 from tenzi_pi.units import NEVER, SECOND
@@ -10,22 +10,28 @@ from tenzi_pi.units import NEVER, SECOND
 TURN = 8 * SECOND
 
 
-def invitation_card(invitation: Invitation, title: str, code: str) -> Card:
+def address_card(title: str, address: str, code: str) -> Card:
     """A card with an address and its QR code. Capitals make that smaller, so it is drawn larger."""
-    host, _, port = invitation.address.rpartition(":")
-    return Card(title=title, lines=(host, f":{port}/", code), qr=invitation.url(code).upper())
+    host, _, port = address.rpartition(":")
+    return Card(title=title, lines=(host, f":{port}/", code), qr=f"http://{address}/{code}".upper())
 
 
 def joining_card(invitation: Invitation, now: int) -> tuple[Card, int]:
-    """An empty seat's card, and when it changes. It takes turns with that of the box's Wi-Fi."""
-    if not invitation.wifi:
-        return invitation_card(invitation, say("invitation.phones"), invitation.code), NEVER
-    turn, (name, password) = now // TURN, invitation.wifi
+    """An empty seat's card, and when it changes."""
+    title = say("invitation.play" if invitation.wifi else "invitation.phones")
+    card = address_card(title, invitation.address, invitation.code)
+    return after_wifi(card, invitation.wifi, now)
+
+
+def after_wifi(card: Card, wifi: tuple[str, str] | None, now: int) -> tuple[Card, int]:
+    """An address's card, which takes turns with that of the box's Wi-Fi, and when it changes."""
+    if not wifi:
+        return card, NEVER
+    turn, (name, password) = now // TURN, wifi
     if turn % 2:
-        card = invitation_card(invitation, say("invitation.play"), invitation.code)
         return with_data_hint(card, now)
     lines = (name, say("invitation.password"), password)
-    return Card(title=say("invitation.wifi"), lines=lines, qr=invitation.wifi_qr), (turn + 1) * TURN
+    return Card(title=say("invitation.wifi"), lines=lines, qr=wifi_qr(wifi)), (turn + 1) * TURN
 
 
 def with_data_hint(card: Card, now: int) -> tuple[Card, int]:

@@ -13,6 +13,7 @@ from tenzi_pi.ui.invitation import joining_card, with_data_hint
 from tenzi_pi.ui.lessons import game_name, level_lesson, twist_lesson
 from tenzi_pi.ui.menu import menu_card, news_lines
 from tenzi_pi.ui.outcome import LitCard, champion_card, result_card, round_snapshot, standings_card
+from tenzi_pi.ui.owner import owner_card
 from tenzi_pi.ui.scores import heat_title, match_score
 from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
 from tenzi_pi.ui.view import Card, Look
@@ -29,6 +30,9 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         lobby, state, joined = self.phase, self.state, seat in self.party.joined
         led, until = joined, NEVER
         if lobby.menu and lobby.menu.seat == seat:
+            if lobby.menu.shows_owner_code:
+                card, until = owner_card(state.owner_access, now, roll=say("menu.next"))
+                return Look(card, led, until)
             card = menu_card(lobby.menu, state)
             if card.qr and state.invitation and state.invitation.wifi:
                 card, until = with_data_hint(card, now)

@@ -7,7 +7,7 @@ from tenzi_pi.table.menu import BACK, DONE, Menu, Taken
 from tenzi_pi.table.menu_games import RECENT
 from tenzi_pi.table.menu_tree import Action, Choice, Group
 from tenzi_pi.table.state import TableState
-from tenzi_pi.ui.invitation import invitation_card
+from tenzi_pi.ui.invitation import address_card
 from tenzi_pi.ui.view import Card
 from tenzi_pi.ui.words import say, say_lines, worded
 
@@ -94,7 +94,7 @@ def _action_card(card: Card, entry: Action, state: TableState) -> Card:
         note = worded(entry.note)
     elif invitation := state.invitation:
         code = invitation.host_code if entry.id == "host" else invitation.code
-        return replace(invitation_card(invitation, card.title, code), roll=card.roll)
+        return replace(address_card(card.title, invitation.address, code), roll=card.roll)
     else:
         note = say("menu.no_code")
     only_closes = entry is DONE or entry.id in ("guests", "host", "scoreboard")

@@ -2,9 +2,10 @@
 
 from tempfile import TemporaryDirectory
 
+from tenzi_pi.message import message
 from tenzi_pi.table.menu_tree import Group
 from tenzi_pi.table.selftest import SelfTest
-from tenzi_pi.table.state import Invitation
+from tenzi_pi.table.state import Invitation, OwnerAccess
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.usb import Encoder
 from tests.driving import box_of, choose, go_to, invite, play
@@ -216,6 +217,24 @@ def self_test():
         press()
         look(table)
     look(table, 45)
+
+
+@detour
+def owners_page():
+    table = table_of()
+    box_of(table).state.has_owner_page = True
+    go_to(table.seat(1), "Owner's page")
+    look(table)
+    table.seat(1).tenzi()
+    look(table)
+    for access in (
+        message("owner.no_network"),
+        message("owner.closed"),
+        OwnerAccess("192.168.1.20:8711", "BCDFGHJK"),
+        OwnerAccess("10.42.0.1:8711", "BCDFGHJK", ("tenzi-123", "abcdefghkm")),
+    ):
+        box_of(table).state.owner_access = access
+        look(table, 16)
 
 
 @detour

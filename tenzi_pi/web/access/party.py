@@ -2,25 +2,21 @@
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Future
-from contextvars import copy_context
-from ipaddress import ip_address
 from time import monotonic_ns
 from typing import TypeVar
 
 from aiohttp import web
 from segno import make_qr
 
-from tenzi_pi.runtime import network
 from tenzi_pi.runtime.live import LiveBox
-from tenzi_pi.table.state import Invitation
+from tenzi_pi.table.state import Invitation, wifi_qr
 from tenzi_pi.ui.words import say
 from tenzi_pi.web.access.claims import Claims
 from tenzi_pi.web.access.codes import Codes
 from tenzi_pi.web.access.origin import is_from_this_machine
 from tenzi_pi.web.access.permits import require_code
-
-ADDRESS_CHECK_S = 5
+from tenzi_pi.web.address import ADDRESS_CHECK_S, whereabouts
+from tenzi_pi.web.game_loop import on_loop
 
 T = TypeVar("T")
 
@@ -32,7 +28,7 @@ class PartyAccess:
         self.box, self.codes = box, Codes(box.state_dir)
         self.claims = Claims()  # used on the game loop alone
         self._host, self._port = host, port
-        self._place = self._whereabouts()
+        self._place = whereabouts(self._host, self._port)
         self._invited: object = None
         self.invite()
 
@@ -49,18 +45,7 @@ class PartyAccess:
 
     async def on_loop(self, job: Callable[[], T]) -> T:
         """Do a job on the game loop, in the language of this request."""
-        context = copy_context()
-        done: Future[T] = Future()
-        done.set_running_or_notify_cancel()  # so it runs, even if its request is given up
-
-        def run() -> None:
-            try:
-                done.set_result(context.run(job))
-            except Exception as error:
-                done.set_exception(error)
-
-        self.box.loop.call(run)
-        return await asyncio.wrap_future(done)
+        return await on_loop(self.box.loop, job)
 
     def require(self, request: web.Request, given: str, right: str) -> None:
         self.codes.require(given, right, request.remote or "", monotonic_ns())
@@ -68,7 +53,7 @@ class PartyAccess:
     async def follow_the_network(self) -> None:
         while True:
             await asyncio.sleep(ADDRESS_CHECK_S)
-            if (place := self._whereabouts()) != self._place:
+            if (place := whereabouts(self._host, self._port)) != self._place:
                 self._place = place
                 self.box.loop.call(self.invite)
 
@@ -84,18 +69,10 @@ class PartyAccess:
             words = say(
                 "invitation.wifi_words", name=invitation.wifi[0], password=invitation.wifi[1]
             )
-            steps.append((say("invitation.wifi_first"), words, invitation.wifi_qr))
+            steps.append((say("invitation.wifi_first"), words, wifi_qr(invitation.wifi)))
             address = say("invitation.address_and_data", address=address)
         steps.append((say("invitation.scan"), address, url))
         return web.json_response([{"title": t, "words": w, "qr": marks(q)} for t, w, q in steps])
-
-    def _whereabouts(self) -> tuple[str, tuple[str, str] | None]:
-        host = f"[{self._host}]" if ":" in self._host else self._host
-        if not ip_address(self._host).is_unspecified:
-            return f"{host}:{self._port}", None
-        if own := network.hotspot():
-            return f"{own.address}:{self._port}", (own.name, own.password)
-        return f"{network.own_address()}:{self._port}", None
 
 
 def marks(text: str) -> list[str]:
