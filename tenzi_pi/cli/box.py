@@ -82,7 +82,9 @@ def check(file: Path) -> None:
     from tenzi_pi.config.schema import load_config, write_config
 
     config = load_config(file)
-    click.echo(f"# The config is valid, and resolves to:\n\n{write_config(config)}", nl=False)
+    seats = f"{len(config.seats)} seat{'s' * (len(config.seats) > 1)}"
+    click.echo(f"# The config is valid, and gives a box with {seats}. It resolves to:\n")
+    click.echo(write_config(config), nl=False)
     warn_of_long_ones(config.challenges)
     with suppress(OSError, ValueError, BoxError):
         for key, value in standing_choices(default_state_dir(writing=False), config).items():

@@ -110,3 +110,9 @@ def test_history_as_csv_has_a_row_a_player_and_keeps_names_as_text(tenzi_pi, tmp
         ("1", "'=1+1", "1", "1.500000"),
         ("1", 'Zoë, "Z"', "", ""),
     ]
+
+
+@pytest.mark.parametrize(("text", "seats"), [("", "4 seats."), ("[[seat]]", "1 seat.")])
+def test_check_says_how_many_seats_there_are(tenzi_pi, tmp_path, text, seats):
+    (tmp_path / "box.toml").write_text(text)
+    assert f"a box with {seats}" in tenzi_pi("check", tmp_path / "box.toml")[1]
