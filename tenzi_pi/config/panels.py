@@ -22,11 +22,11 @@ _TOO_SMALL = (
     "panel has half of them; fit a 128×64 panel"
 )
 
-Controller = Literal["ssd1306", "ssd1309", "sh1106"]
+Controller = Literal["auto", "ssd1306", "ssd1309", "sh1106"]
 
 
 class PanelConfig(Struct, frozen=True, kw_only=True):
-    controller: Controller = "ssd1306"
+    controller: Controller = "auto"
     bus: Annotated[int, Meta(ge=0, le=255)] = 1
     address: int = 0x3C
     channel: int | None = None

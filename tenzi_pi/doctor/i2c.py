@@ -3,7 +3,6 @@
 import errno
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 
 from msgspec.structs import replace
 
@@ -23,6 +22,7 @@ from tenzi_pi.units import MS, SECOND
 _SLOWEST_SHARE = 0.7
 _CLOCKS_A_BYTE = 9
 _WHOLE_PANEL = oled.Piece(0, 128, 0, 8)
+_IF_GARBLED = 'if its picture is garbled, give that [[seat]] panel = { controller = "%s" }'
 _STUCK = "SDA or SCL is held low: power off, and unplug panels until the short is gone"
 
 
@@ -140,16 +140,18 @@ def _panel(wire: I2cWire, panel: PanelConfig, label: str, known: list[PanelConfi
     except OSError as error:
         fix = _why_absent(wire, panel, error, known)
         return Check("FAIL", f"{label}: no answer ({error.strerror})", fix)
-    likely = None
-    with suppress(OSError):  # some clones cannot be read
-        likely = oled.likely_controller(wire.status(panel))
+    likely, is_auto = wire.controller(panel), panel.controller == "auto"
     if likely is None:
-        return Check("ok", f"{label}: answers, but does not tell its controller")
+        text = f"{label}: answers, but does not tell its controller"
+        if not is_auto:
+            return Check("ok", text)
+        return Check("note", f"{text}, so it is driven as an SSD1306", _IF_GARBLED % "sh1106")
+    if is_auto:
+        return Check("ok", f"{label}: likely an {likely.upper()}, and driven as one")
     if (likely == "sh1106") == (panel.controller == "sh1106"):
         return Check("ok", f"{label}: likely an {panel.controller.upper()}, as configured")
     text = f"{label}: likely an {likely.upper()}, not an {panel.controller.upper()}"
-    fix = f'if its picture is garbled, give that [[seat]] panel = {{ controller = "{likely}" }}'
-    return Check("note", text, fix)
+    return Check("note", text, _IF_GARBLED % likely)
 
 
 def _why_absent(wire: I2cWire, panel: PanelConfig, error: OSError, known: list[PanelConfig]) -> str:
@@ -168,6 +170,8 @@ def _why_absent(wire: I2cWire, panel: PanelConfig, error: OSError, known: list[P
 
 
 def _speed(wire: I2cWire, panel: PanelConfig, khz: int, pi: Pi, remedy: str) -> Check:
+    if panel.controller == "auto":
+        panel = replace(panel, controller=wire.controller(panel) or "ssd1306")
     transfers = oled.paint(panel, _WHOLE_PANEL, bytes(FRAME_BYTES))
     times = []
     try:

@@ -20,7 +20,11 @@ class EmulatedPanel:
     """An SSD1306, SSD1309 or SH1106, as far as what it shows is concerned."""
 
     def __init__(self, controller: Controller = "ssd1306") -> None:
-        self._sh1106 = controller == "sh1106"
+        self.swap(controller)
+
+    def swap(self, controller: Controller, readable: bool = True) -> None:
+        """Plug another module in, in this one's place. Some clones' status is not `readable`."""
+        self._sh1106, self._readable = controller == "sh1106", readable
         self._columns = 132 if self._sh1106 else WIDTH
         self._errno = 0
         self.reset()
@@ -75,6 +79,8 @@ class EmulatedPanel:
 
     def _status(self) -> int:
         self._answer()
+        if not self._readable:
+            raise OSError(errno.EIO, os.strerror(errno.EIO))
         return (0x08 if self._sh1106 else 0x03) | (0 if self.on else 0x40)
 
     def _frame(self) -> int:

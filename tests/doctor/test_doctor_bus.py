@@ -132,6 +132,18 @@ def test_two_seats_need_the_address_jumper_moved(bench):
     bench.only("FAIL", "Seat 2's panel, 0x3D", "address jumper")
 
 
+def test_a_controller_that_is_detected_needs_no_remark(bench):
+    bench.panels[1].swap("sh1106")
+    assert bench.said("note") + bench.said("FAIL") == []
+    assert "channel 0: likely an SH1106, and driven as one" in "".join(bench.said("ok"))
+
+
+def test_a_controller_that_cannot_be_detected(bench):
+    bench.panels[2].swap("sh1106", readable=False)
+    bench.only("note", "Seat 2's panel", "driven as an SSD1306", 'controller = "sh1106"')
+
+
 def test_an_sh1106_sold_as_an_ssd1306(bench):
-    bench.build(read_config({"seat": [{}, {"panel": {"controller": "sh1106"}}, {}, {}]}))
+    bench.config = read_config({"seat": [{"panel": {"controller": "ssd1306"}}] * 4})
+    bench.panels[2].swap("sh1106")
     bench.only("note", "Seat 2's panel", 'controller = "sh1106"')

@@ -1,4 +1,4 @@
-"""Builds the bytes that each OLED controller wants."""
+"""Builds the bytes that each OLED controller wants. One that is still "auto" gets an SSD1306's."""
 
 from functools import cache
 from typing import Any, NamedTuple
@@ -81,6 +81,7 @@ def _ask_luma(controller: Controller) -> tuple[bytes, int]:
     def draw_nothing(device: Any, image: Any) -> None:
         """Skip the blank frame that luma's constructor would send."""
 
-    type(controller, (getattr(luma, controller),), {"display": draw_nothing})(CommandLog())
+    chip = "ssd1306" if controller == "auto" else controller
+    type(chip, (getattr(luma, chip),), {"display": draw_nothing})(CommandLog())
     contrast = next(command[1] for command in sent if command[0] == _CONTRAST)
     return bytes(sent[0]).removeprefix(bytes([_OFF])), contrast

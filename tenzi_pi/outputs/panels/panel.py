@@ -6,6 +6,8 @@ from collections.abc import Callable
 from enum import IntEnum
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from tenzi_pi.config.panels import PanelConfig
 from tenzi_pi.outputs.panels import oled
 from tenzi_pi.outputs.panels.pieces import BODY, HEADER, mask
@@ -57,6 +59,7 @@ class Panel:
         self.header: list[oled.Piece] = []
         self.urgency, self.due, self.ack, self.turn = Urgency.SCREEN, 0, False, 0
         self._config, self._wire = config, wire
+        self._detects = config.controller == "auto" and config.cs is None
         self._wanted = self._shown = self._unknown = 0
         self._bytes = bytes(FRAME_BYTES)
         self._deferred: PanelFrame | None = None
@@ -97,6 +100,8 @@ class Panel:
         if self._reports_status and self.lit in ("bright", "dim") and not self._needs_start_up:
             self._needs_start_up = bool(self._wire.status(self._config) & oled.STATUS_DISPLAY_OFF)
         if self._needs_start_up:
+            if self._detects:
+                self._detect()
             self._wire.write(self._config, oled.start_up(self._config))
             self._wire.require_free()
             if not self.waiting or self.urgency is Urgency.SPARE:
@@ -146,6 +151,15 @@ class Panel:
         if not self._missed and now >= self._logs_at:
             self._missed, self._logs_at = True, now + _LOG_EVERY
             log.warning("seat %d's panel does not answer (%s); it plays on", self.seat, error)
+
+    def _detect(self) -> None:
+        """Ask which controller is there now, since the module may have been swapped."""
+        if not self.present:
+            # A failed read would not tell a missing panel from one that cannot be read.
+            self._wire.write(self._config, oled.COMMANDS)
+        otherwise = self._config.controller if self.present else "ssd1306"
+        found = self._wire.controller(self._config)
+        self._config = replace(self._config, controller=found or otherwise)
 
     def _catch_up(self) -> None:
         if self._deferred and not self.waiting:

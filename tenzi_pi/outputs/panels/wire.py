@@ -5,9 +5,9 @@ from abc import ABC, abstractmethod
 from pathlib import Path
 from typing import Any
 
-from tenzi_pi.config.panels import PanelConfig
+from tenzi_pi.config.panels import Controller, PanelConfig
 from tenzi_pi.outputs.panels import pieces
-from tenzi_pi.outputs.panels.oled import Piece
+from tenzi_pi.outputs.panels.oled import Piece, likely_controller
 
 I2C_DEVICES = Path("/sys/bus/i2c/devices")
 NOBODY = 0x7F  # an address that I2C reserves
@@ -25,6 +25,13 @@ class Wire(ABC):
 
     @abstractmethod
     def status(self, panel: PanelConfig) -> int: ...
+
+    def controller(self, panel: PanelConfig) -> Controller | None:
+        """Return the controller that a panel's status suggests, if it has one that is known."""
+        try:
+            return likely_controller(self.status(panel))
+        except OSError:  # some clones cannot be read
+            return None
 
     def cut(self, changed: bytes, area: Piece, row_pages: int) -> list[Piece]:
         """Cut what has changed in an area into the pieces that this wire sends best."""
