@@ -170,7 +170,7 @@ def test_doctor_names_a_pi_5_kernel_that_is_too_old_for_spi_panels(bench, model,
     [
         (standard_config(4), ["char-gpiochip", "char-i2c"], "gpio i2c"),
         (load_config(SPI_PANELS), ["char-gpiochip", "char-spi"], "gpio spi"),
-        (load_config(USB_AND_TV), ["char-input", "char-fb", "/dev/tty8"], "input video"),
+        (load_config(USB_AND_TV), ["char-input", "char-fb", "/dev/tty9"], "input video"),
         (
             read_config({"box": {"menu": False}, "seat": [{"buttons": "usb"}]}),
             ["char-i2c", "char-input"],

@@ -46,7 +46,7 @@ def test_a_late_screen_is_switched_on_and_shows_the_seats_and_nothing_else(card,
     box_of(table).television.paint()
     is_the_lobby = photograph(card, "lobby") == screen.memory
     assert is_the_lobby
-    assert (seen["screen"]["console"], "active=1" in seen["screen"]["state"]) == ("tty8", True)
+    assert (seen["screen"]["console"], "active=1" in seen["screen"]["state"]) == ("tty9", True)
 
 
 def test_the_kernel_tells_how_much_of_a_larger_framebuffer_the_screen_would_show(seen):
