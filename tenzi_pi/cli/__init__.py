@@ -11,6 +11,7 @@ from tenzi_pi.errors import BoxError
 
 _MODULES = {
     "box": ("run", "check"),
+    "card": ("card",),
     "play": ("play",),
     "rounds": ("simulate", "replay", "history"),
     "challenges": ("challenges",),

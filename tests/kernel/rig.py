@@ -16,7 +16,7 @@ import pytest
 PROJECT = Path(__file__).parents[2]
 PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
 GLIBC_MINORS = range(17, 37)  # up to bookworm's
-STOCK_BOOT = (PROJECT / "tests/rig/config.txt").read_text()
+STOCK_BOOT = (PROJECT / "tests/rig/bootfs/config.txt").read_text()
 CONFIG = "[rules]\nsettle_ms = 50\nlockout_ms = 0\n\n[scoreboard]\nenabled = true\n"
 
 

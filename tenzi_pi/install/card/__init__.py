@@ -1,0 +1,1 @@
+"""Prepares a card on a laptop, so that the Pi installs tenzi-pi by itself with no network."""
