@@ -10,7 +10,7 @@ import click
 import trimesh
 from manifold3d import Manifold, Mesh
 
-from hardware.case.scad import MODELS, describe, export
+from hardware.case.scad import MODELS, describe, export, sizes_option
 
 CLEARANCE_MM = 0.2
 # STL files round their numbers, so faces that touch may be this far in or out.
@@ -47,7 +47,7 @@ def render(model: str, part: str, settings: Sequence[str]) -> trimesh.Trimesh:
 
 
 @click.command()
-@click.option("-D", "settings", multiple=True, metavar="NAME=VALUE", help="Try another size.")
+@sizes_option
 def main(settings: tuple[str, ...]) -> None:
     """Check that each part of the case is closed, and that all of them fit together."""
     found = []

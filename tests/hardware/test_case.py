@@ -1,7 +1,5 @@
 """The case's checker finds what it should. Only CI runs it on the whole case, which is slow."""
 
-import os
-import shutil
 import subprocess
 import sys
 
@@ -15,13 +13,6 @@ trimesh = pytest.importorskip("trimesh", reason="the case's checks need the dev 
 
 from hardware.case.check import problems, render  # noqa: E402
 from hardware.case.scad import describe  # noqa: E402
-
-
-@pytest.fixture
-def openscad():
-    if shutil.which("openscad") is None:
-        give_up = pytest.fail if os.environ.get("CI") else pytest.skip
-        give_up("no OpenSCAD: run `sudo apt install openscad`")
 
 
 def cube(x):
