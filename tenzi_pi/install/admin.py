@@ -6,8 +6,11 @@ It trusts nothing that it is sent, and runs no shell.
 import json
 import os
 import pwd
+import socket
 import subprocess
 import sys
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -15,6 +18,7 @@ import msgspec
 from tenzi_pi.config.files import CONFIG_NAME, MAX_TOTAL_BYTES, check_files, replace_files
 from tenzi_pi.disk import locked, write_atomically
 from tenzi_pi.errors import BoxError, InputError
+from tenzi_pi.install import wifi
 from tenzi_pi.runtime import admin
 from tenzi_pi.runtime.paths import FIND_PARTS, SYSTEM_CONFIG
 from tenzi_pi.ui.languages import languages
@@ -23,6 +27,8 @@ from tenzi_pi.ui.words import say, speaking
 USER = "tenzi-pi"
 MAX_REQUEST_BYTES = 8 * MAX_TOTAL_BYTES  # JSON may spend six bytes on a character
 UNAPPLIED = SYSTEM_CONFIG.with_name("unapplied")  # tenzi-pi-apply.service runs while it exists
+
+afterwards: list[Callable[[], None]] = []  # the work that goes on once the answer is sent
 
 
 def answer(data: bytes) -> admin.Answer:
@@ -44,10 +50,17 @@ def _carry_out(request: admin.AnyRequest) -> object:
     match request:
         case admin.SaveConfig() | admin.FindParts() | admin.KeepConfig():
             _change_config(request)
-            return None
         case admin.Examine():
             return _examine()
-    raise NotImplementedError
+        case admin.ShowWifi():
+            return wifi.show()
+        case admin.SetCountry():
+            wifi.set_country(request.code, USER)
+        case admin.JoinNetwork():
+            afterwards.append(wifi.prepare_to_join(request.name, request.password))
+        case admin.OfferHotspot():
+            wifi.offer_hotspot(USER)
+    return None
 
 
 def _change_config(request: admin.SaveConfig | admin.FindParts | admin.KeepConfig) -> None:
@@ -91,7 +104,17 @@ def _examine() -> object:
     return checks
 
 
+def main() -> None:
+    reply = msgspec.json.encode(answer(sys.stdin.buffer.read(MAX_REQUEST_BYTES + 1)))
+    with suppress(OSError):  # the asker may have gone
+        sys.stdout.buffer.write(reply)
+        sys.stdout.flush()
+        # The asker reads to the end, and systemd holds the socket open too.
+        with socket.socket(fileno=os.dup(sys.stdout.fileno())) as channel:
+            channel.shutdown(socket.SHUT_RDWR)
+    for work in afterwards:
+        work()
+
+
 if __name__ == "__main__":
-    sys.stdout.buffer.write(
-        msgspec.json.encode(answer(sys.stdin.buffer.read(MAX_REQUEST_BYTES + 1)))
-    )
+    main()

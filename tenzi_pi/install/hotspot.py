@@ -4,7 +4,6 @@ Run it as `python -m tenzi_pi.install.hotspot DETAILS PROFILE GROUP`.
 """
 
 import json
-import os
 import re
 import secrets
 import shutil
@@ -12,15 +11,17 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from tenzi_pi.disk import write_atomically
+from tenzi_pi.install.wifi_profile import write_private
+from tenzi_pi.runtime.network import TEMPORARY_HOTSPOT_FILE
 
 ADDRESS = "10.42.0.1"
+UUID = "d3b1a6f4-52c7-4e0b-9a38-7c1e5f2b8d60"
 _LETTERS = "abcdefghkmnpqrstuvwxyz"  # one keyboard on a phone, and none that passes for another
 _PROFILE = """\
 # `install.sh --hotspot` overwrites this file.
 [connection]
 id=tenzi-pi-hotspot
-uuid=d3b1a6f4-52c7-4e0b-9a38-7c1e5f2b8d60
+uuid={uuid}
 type=wifi
 # The lowest. NetworkManager scans before it chooses, so any known network in range wins.
 autoconnect-priority=-999
@@ -52,14 +53,10 @@ method=disabled
 
 def install_hotspot(details: Path, profile: Path, group: str) -> str:
     """Write the network's details and its NetworkManager profile, and return its name."""
-    name, password = _kept(details) or _invented()
+    name, password = _kept(details) or _kept(TEMPORARY_HOTSPOT_FILE) or _invented()
     network = {"name": name, "password": password, "address": ADDRESS}
-    umask = os.umask(0o077)  # NetworkManager ignores a profile that others can read
-    try:
-        write_atomically(details, f"{json.dumps(network)}\n".encode())
-        write_atomically(profile, _PROFILE.format_map(network).encode())
-    finally:
-        os.umask(umask)
+    write_private(details, f"{json.dumps(network)}\n")
+    write_private(profile, _PROFILE.format(uuid=UUID, **network))
     shutil.chown(details, group=group)
     details.chmod(0o640)
     return name

@@ -2,12 +2,14 @@
 
 import socket
 from contextlib import suppress
+from pathlib import Path
 
 import msgspec
 
 from tenzi_pi.runtime.paths import SYSTEM_CONFIG
 
 HOTSPOT_FILE = SYSTEM_CONFIG.with_name("hotspot.json")
+TEMPORARY_HOTSPOT_FILE = Path("/run/tenzi-pi-hotspot.json")  # of one that ends at the next boot
 _ANYWHERE = ("192.0.2.1", 9)  # reserved for examples, and nothing is sent to it
 
 
@@ -18,11 +20,12 @@ class Hotspot(msgspec.Struct):
 
 
 def hotspot() -> Hotspot | None:
-    """The box's own network, if the installer made one and it is up."""
-    with suppress(OSError, msgspec.DecodeError), socket.socket(type=socket.SOCK_DGRAM) as probe:
-        own = msgspec.json.decode(HOTSPOT_FILE.read_bytes(), type=Hotspot)
-        probe.bind((own.address, 0))
-        return own
+    """The box's own network, if it has one and that is up."""
+    for file in (HOTSPOT_FILE, TEMPORARY_HOTSPOT_FILE):
+        with suppress(OSError, msgspec.DecodeError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+            own = msgspec.json.decode(file.read_bytes(), type=Hotspot)
+            probe.bind((own.address, 0))
+            return own
     return None
 
 
