@@ -40,12 +40,17 @@ def put_in_place(draft: Path, path: Path) -> None:
     with draft.open("r+b") as file:
         os.fsync(file.fileno())
     draft.replace(path)
+    sync_folder(path.parent)
+
+
+def sync_folder(folder: Path) -> None:
+    """Make the names in a folder outlast a power cut."""
     with suppress(PermissionError):  # Windows cannot open a folder
-        folder = os.open(path.parent, os.O_RDONLY)
+        handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(folder)
+            os.fsync(handle)
         finally:
-            os.close(folder)
+            os.close(handle)
 
 
 def keep_copy(path: Path, suffix: str = "damaged-1") -> Path:
@@ -77,3 +82,24 @@ def locked(folder: Path) -> Iterator[None]:
         yield
     finally:
         os.close(handle)
+
+
+@contextmanager
+def as_owner_of(folder: Path) -> Iterator[None]:
+    """Have root act as a folder's owner, so that no link in it leads anywhere that they cannot go.
+
+    What is made meanwhile is theirs. It holds for every thread, and does nothing for other users.
+    """
+    if os.name != "posix" or os.geteuid() or not (owner := folder.stat()).st_uid:
+        yield
+        return
+    group, groups = os.getegid(), os.getgroups()
+    try:
+        os.setgroups([])
+        os.setegid(owner.st_gid)
+        os.seteuid(owner.st_uid)
+        yield
+    finally:
+        os.seteuid(0)
+        os.setegid(group)
+        os.setgroups(groups)

@@ -14,6 +14,7 @@ _MODULES = {
     "card": ("card",),
     "play": ("play",),
     "rounds": ("simulate", "replay", "history"),
+    "backup": ("backup", "restore"),
     "challenges": ("challenges",),
     "diagnose": ("doctor", "selftest", "wiring"),
     "measure": ("measure",),

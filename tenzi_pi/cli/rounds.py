@@ -167,8 +167,10 @@ def _saved(played: Iterator["Played"], state_dir: Path) -> Iterator["Played"]:
     from itertools import islice
 
     from tenzi_pi.storage.history import History
+    from tenzi_pi.storage.pending import finish_pending_restore
     from tenzi_pi.storage.rounds import to_entry
 
+    finish_pending_restore(state_dir)
     store = History(state_dir)
     store.add([])
     while batch := list(islice(played, SAVED_AT_ONCE)):
@@ -217,12 +219,17 @@ def replay(file: Path, as_json: bool) -> None:
 def history(state_dir: Path | None, as_json: bool, as_csv: bool, export: int | None) -> None:
     """List past rounds and each name's places."""
     from tenzi_pi.storage.history import History
+    from tenzi_pi.storage.pending import finish_pending_restore
 
     if as_json + as_csv + (export is not None) > 1:
         raise InputError("--export, --json and --csv each print another format; give one of them")
     store = History(state_dir or default_state_dir(writing=False))
     if closed := why_closed(store.path):
         raise BoxError("; ".join(closed))
+    try:
+        finish_pending_restore(store.path.parent)
+    except OSError:
+        _warn(f"{store.path.parent}: a restore is waiting for the box's next start")
 
     def report(number: int, error: ValueError) -> None:
         _warn(f"{store.path}: round {number} is damaged ({error}), and is left out")

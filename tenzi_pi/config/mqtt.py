@@ -30,6 +30,9 @@ _topic = reader.matching(
 )
 # A key for a password, however it is spelled, or a URL with one in it.
 _PASSWORD = r"(?i)(?<![a-z])(pass|pas+w\w{0,9}|pwd?|secret)(?<!file)[\"']?\s*[=:]|:[^\s:]{1,200}@"
+_STRING_OR_COMMENT = (
+    r"""(?s)"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|#[^\n]*"""
+)
 
 
 class MqttConfig(Struct, frozen=True, kw_only=True):
@@ -108,6 +111,15 @@ def quoting_no_password(text: str) -> Iterator[None]:
                     f"remove it, and put the password in a file named {PASSWORD_FILE} beside this"
                 ) from None
         raise
+
+
+def without_passwords(text: str) -> str:
+    """Return valid TOML without the comments that seem to hold a password."""
+
+    def kept(found: re.Match[str]) -> str:
+        return "" if found[0].startswith("#") and re.search(_PASSWORD, found[0]) else found[0]
+
+    return re.sub(_STRING_OR_COMMENT, kept, text)
 
 
 def _text(value: Any, key: str) -> str:

@@ -17,7 +17,9 @@ from tenzi_pi.outputs.panels.wire import Wire
 from tenzi_pi.runtime import systemd
 from tenzi_pi.runtime.box import Box
 from tenzi_pi.runtime.loop import Loop
+from tenzi_pi.storage.folder import in_use
 from tenzi_pi.storage.history import History
+from tenzi_pi.storage.pending import restored
 from tenzi_pi.table.events import Event, PowerOff, RoundOver
 from tenzi_pi.units import SECOND, US
 
@@ -39,10 +41,12 @@ class LiveBox(Box):
         state_dir: Path | None,
         inputs: Sequence[Input] = (),
     ) -> None:
-        if state_dir and (history := History(state_dir)).path.exists() and not history.is_current:
-            # Cut off by systemd, a long migration or rescue would start again for ever.
-            systemd.notify(f"EXTEND_TIMEOUT_USEC={MIGRATION_TIME // US}")
         with ExitStack() as opened:
+            if state_dir := restored(state_dir):
+                opened.enter_context(in_use(state_dir))
+                if (history := History(state_dir)).path.exists() and not history.is_current:
+                    # Cut off by systemd, a long migration or rescue would start again for ever.
+                    systemd.notify(f"EXTEND_TIMEOUT_USEC={MIGRATION_TIME // US}")
             self.loop = loop = opened.enter_context(closing(Loop()))
             if factory is not None:
                 opened.callback(factory.close)

@@ -14,9 +14,12 @@ ADMIN_SOCKET = Path("/run/tenzi-pi-admin")  # where the service asks root for wh
 LOCK = "tenzi-pi"  # the name of an abstract socket, which a daemon with no pins holds
 
 
+def own_config() -> Path:
+    return Path(click.get_app_dir("tenzi-pi")) / "config.toml"
+
+
 def default_config() -> Path | None:
-    own = Path(click.get_app_dir("tenzi-pi")) / "config.toml"
-    return next((path for path in (SYSTEM_CONFIG, own) if path.exists()), None)
+    return next((path for path in (SYSTEM_CONFIG, own_config()) if path.exists()), None)
 
 
 def default_state_dir(writing: bool) -> Path:

@@ -79,7 +79,7 @@ def note_saved(path: Path, newest: int) -> None:
     with suppress(OSError):
         path.with_suffix(".last").write_text(str(newest))
     copied = 0
-    with suppress(sqlite3.Error), closing(connect(_good(path), "ro")) as good:
+    with suppress(sqlite3.Error), closing(connect(good_copy(path), "ro")) as good:
         copied = last_round(good)
     with suppress(sqlite3.Error, OSError, ValueError):
         if newest - copied >= path.stat().st_size // COPIED_PER_ROUND and _check(path):
@@ -92,12 +92,12 @@ def drop_copies(path: Path) -> None:
         copy.unlink()
 
 
-def _good(path: Path) -> Path:
+def good_copy(path: Path) -> Path:
     return path.with_name(f"{path.name}.good")
 
 
 def _copy_as_good(path: Path) -> None:
-    with _replacing(_good(path), path):
+    with _replacing(good_copy(path), path):
         pass
 
 
@@ -139,7 +139,7 @@ def _rescue(path: Path, error: Exception) -> None:
     with suppress(OSError, ValueError):  # numbers are not used again, even if nothing is left
         last = int(path.with_suffix(".last").read_bytes()[:12])
     with _replacing(path, None) as db:
-        for source in (kept, _good(path)):
+        for source in (kept, good_copy(path)):
             with closing(connect(source if source.exists() else None, "ro")) as old:
                 version = None
                 with suppress(sqlite3.Error, UnicodeError):

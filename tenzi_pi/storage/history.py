@@ -14,6 +14,7 @@ from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.storage import database, migrations
 from tenzi_pi.storage.erasing import erase, holds
+from tenzi_pi.storage.folder import drop_other_histories
 from tenzi_pi.storage.parties import (
     PastParty,
     StoredParty,
@@ -177,6 +178,7 @@ class History:
             for erasure in changes.erasures:
                 erase(db, erasure)
                 database.drop_copies(self.path)  # first, or a power cut could leave them for good
+                drop_other_histories(self.path.parent)
             newest = database.last_round(db)
             self._make_room(db, newest)
             db.commit()

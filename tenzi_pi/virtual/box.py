@@ -14,6 +14,7 @@ from tenzi_pi.game.round import Round
 from tenzi_pi.party.commands import Command
 from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.runtime.box import Box
+from tenzi_pi.storage.pending import restored
 from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.table.events import Event, Recorded
 from tenzi_pi.table.playing import Playing
@@ -43,6 +44,7 @@ class VirtualBox(Box):
         self, config: Config, seed: int = 0, pictures: bool = True, state_dir: Path | None = None
     ) -> None:
         self.now = self.go = 0
+        state_dir = restored(state_dir)
         self.panels, self.wires = emulate(config)
         seeds = (draw(seed, "round", index, SEED_LIMIT) for index in count())
         timing = (lambda: self.now, self._edge_reported, seeds.__next__)

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from tenzi_pi.disk import make_private_folder, put_in_place
 from tenzi_pi.errors import InputError
+from tenzi_pi.storage.folder import KEY_FILE
 from tenzi_pi.ui.words import say
 from tenzi_pi.units import SECOND
 from tenzi_pi.web.access.limits import limit_by_address
 
 log = logging.getLogger(__name__)
 
-FILE_NAME = "party.key"
 LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # no vowels, so no words
 GUEST_LETTERS, HOST_LETTERS = 5, 8
 WRONG_CODES = 10  # from one address, and then one each:
@@ -44,7 +44,7 @@ class Codes:
 
     def __init__(self, state_dir: Path | None) -> None:
         fresh = secrets.token_bytes(_KEY_BYTES)
-        self._key = _stored_key(state_dir / FILE_NAME, fresh) if state_dir else fresh
+        self._key = _stored_key(state_dir / KEY_FILE, fresh) if state_dir else fresh
         self.require = Guesses("access.wrong_code").require
 
     def guest(self, party: int) -> str:
