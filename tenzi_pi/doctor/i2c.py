@@ -166,7 +166,7 @@ def _why_absent(wire: I2cWire, panel: PanelConfig, error: OSError, known: list[P
     fix = "check its four wires against the labels on the module, whose order varies"
     if panel.address != PANEL_ADDRESSES[0]:
         fix += ", and that its address jumper is moved"
-    return f"{fix}; some modules never answer, as hardware/wiring.md explains"
+    return f"{fix}; some modules never answer, as hardware/variations.md explains"
 
 
 def _speed(wire: I2cWire, panel: PanelConfig, khz: int, pi: Pi, remedy: str) -> Check:

@@ -10,7 +10,7 @@ from tenzi_pi.install.pins import pin_uses, plan_buses
 from tenzi_pi.install.wiring import wiring
 
 HARDWARE = Path(__file__).parents[2] / "hardware"
-GUIDE = (HARDWARE / "wiring.md").read_text(encoding="utf-8")
+GUIDE = "".join((HARDWARE / page).read_text("utf-8") for page in ("wiring.md", "variations.md"))
 
 
 def rows(text):
@@ -26,7 +26,8 @@ def test_the_guide_holds_every_row_that_the_command_prints(tenzi_pi, build, seat
 
 
 def test_the_guide_gives_the_pin_paragraph_and_the_boot_block_once():
-    assert wiring(standard_config(4)) in GUIDE
+    for paragraph in wiring(standard_config(4)).split("\n\n"):
+        assert paragraph in GUIDE
     assert GUIDE.count("Pins are GPIO") == GUIDE.count("# tenzi-pi begin") == 1
 
 
