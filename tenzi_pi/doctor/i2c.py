@@ -15,7 +15,8 @@ from tenzi_pi.install.pins import BUILT_IN_BUSES, has_multiplexer, panels_by_bus
 from tenzi_pi.install.wiring import place
 from tenzi_pi.outputs.panels import oled
 from tenzi_pi.outputs.panels.panel import FRAME_BYTES
-from tenzi_pi.outputs.panels.wire import NO_ANSWER, NOBODY, I2cWire
+from tenzi_pi.outputs.panels.probing import answers, is_stuck, wired_directly
+from tenzi_pi.outputs.panels.wire import I2cWire
 from tenzi_pi.units import MS, SECOND
 
 # System calls cost a little; a clock that sinks with the core's gives 62% at best.
@@ -57,7 +58,7 @@ def _node(config: Config, bus: int, pi: Pi, remedy: str) -> Check:
 def _bus(config: Config, bus: int, pi: Pi, remedy: str) -> Iterator[Check]:
     wire = pi.open_wire(bus, config.box.multiplexer)
     panels = panels_by_bus(config)[bus]
-    if _is_stuck(wire):
+    if is_stuck(wire):
         yield Check("FAIL", f"I2C: bus {bus} is stuck", _STUCK)
         return
     if wire.multiplexer is not None and has_multiplexer(config, bus):
@@ -68,7 +69,7 @@ def _bus(config: Config, bus: int, pi: Pi, remedy: str) -> Iterator[Check]:
     present = []
     for seat, panel in panels.items():
         check = _panel(wire, panel, f"Seat {seat}'s panel, {place(panel)}", list(panels.values()))
-        if _is_stuck(wire):
+        if is_stuck(wire):
             yield Check("FAIL", f"I2C: bus {bus} is stuck since seat {seat}'s was tried", _STUCK)
             return
         yield check
@@ -78,36 +79,19 @@ def _bus(config: Config, bus: int, pi: Pi, remedy: str) -> Iterator[Check]:
         yield _speed(wire, present[0], config.box.i2c_khz, pi, remedy)
 
 
-def _is_stuck(wire: I2cWire) -> bool:
-    """Whether a line is held low. Only a free bus cleanly refuses an address that nobody has."""
-    try:
-        wire.send(None, NOBODY, b"\0")
-    except OSError as error:
-        return error.errno not in (NO_ANSWER, errno.ENXIO)  # the second, on a software bus
-    return True
-
-
-def _answers(wire: I2cWire, panel: PanelConfig) -> bool:
-    try:
-        wire.write(panel, oled.COMMANDS)
-    except OSError:
-        return False
-    return True
-
-
 def _multiplexer(wire: I2cWire, address: int, panels: dict[int, PanelConfig]) -> Check:
     label = f"Multiplexer, 0x{address:02X}"
     stuck = Check("FAIL", f"{label}: the bus is stuck since channel 0 was tried", _STUCK)
     try:
-        direct = _wired_directly(wire, address)
+        direct = wired_directly(wire, address)
     except OSError as error:
         fix = (
             "check its 3.3 V, ground, SDA, SCL and address pins; "
             "with no multiplexer, set multiplexer = false under [box] in the config"
         )
         silent = Check("FAIL", f"{label}: no answer ({error.strerror})", fix)
-        return stuck if _is_stuck(wire) else silent
-    if _is_stuck(wire):
+        return stuck if is_stuck(wire) else silent
+    if is_stuck(wire):
         return stuck
     for seat, panel in panels.items():
         if panel.channel is not None and panel.address in direct:
@@ -121,17 +105,6 @@ def _multiplexer(wire: I2cWire, address: int, panels: dict[int, PanelConfig]) ->
     if wire.kernel_port(0) is not None:
         return Check("ok", f"{label}: answers, and the kernel's driver found it")
     return Check("ok", f"{label}: answers")
-
-
-def _wired_directly(wire: I2cWire, multiplexer: int) -> list[int]:
-    """Return the panel addresses that answer while every channel is off."""
-    # The kernel's driver remembers its channel. So have it choose one, and put that one back.
-    _answers(wire, PanelConfig(address=NOBODY, channel=0))
-    wire.send(None, multiplexer, b"\0")
-    try:
-        return [one for one in PANEL_ADDRESSES if _answers(wire, PanelConfig(address=one))]
-    finally:
-        wire.send(None, multiplexer, b"\1")
 
 
 def _panel(wire: I2cWire, panel: PanelConfig, label: str, known: list[PanelConfig]) -> Check:
@@ -161,7 +134,7 @@ def _why_absent(wire: I2cWire, panel: PanelConfig, error: OSError, known: list[P
     for channel in [None] if panel.channel is None else [panel.channel, *range(8)]:
         for address in PANEL_ADDRESSES:
             stray = replace(panel, channel=channel, address=address)
-            if taken.isdisjoint({(channel, address), (None, address)}) and _answers(wire, stray):
+            if taken.isdisjoint({(channel, address), (None, address)}) and answers(wire, stray):
                 return f"a panel answers as {place(stray)}; move it, or say so in the config"
     fix = "check its four wires against the labels on the module, whose order varies"
     if panel.address != PANEL_ADDRESSES[0]:
