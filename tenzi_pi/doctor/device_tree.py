@@ -6,12 +6,14 @@ import struct
 from collections.abc import Iterator
 from pathlib import Path
 
+from tenzi_pi.install.boards import DEVICE_TREE
+
 _HEADER_CHIPS = re.compile(rb"(brcm,bcm2835|brcm,bcm2711|raspberrypi,rp1)-gpio\0")
 
 
 def pin_holders(root: Path) -> dict[int, list[str]] | None:
     """Return the enabled devices that each header pin is routed to, or None with no tree to ask."""
-    nodes = list(_enabled(root / "proc/device-tree"))
+    nodes = list(_enabled(root / DEVICE_TREE))
     chips = [node for node in nodes if _HEADER_CHIPS.search(_read(node / "compatible"))]
     if not chips:
         return None

@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+DEVICE_TREE = "sys/firmware/devicetree/base"  # the service cannot see /proc/device-tree
+
 
 class Board(NamedTuple):
     name: str
@@ -34,7 +36,7 @@ _MODELS = {
 
 def model_name(root: Path = Path("/")) -> str:
     with suppress(OSError):
-        return (root / "proc/device-tree/model").read_text(errors="replace").rstrip("\0")
+        return (root / DEVICE_TREE / "model").read_text(errors="replace").rstrip("\0")
     return ""
 
 

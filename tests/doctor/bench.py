@@ -26,7 +26,8 @@ dtoverlay=dwc2,dr_mode=host
 
 [all]
 """
-TREE, GPIO = "proc/device-tree", "proc/device-tree/soc/gpio@7e200000"
+TREE = "sys/firmware/devicetree/base"
+GPIO = f"{TREE}/soc/gpio@7e200000"
 
 
 def cells(*numbers):
