@@ -13,6 +13,7 @@ from tenzi_pi.bugs import unquoted
 from tenzi_pi.cli.challenges import warn_of_long_ones
 from tenzi_pi.cli.common import config_option, json_option, logging_to_stderr, state_dir_option
 from tenzi_pi.errors import BoxError, InputError
+from tenzi_pi.runtime import paths
 from tenzi_pi.runtime.paths import default_state_dir
 
 if TYPE_CHECKING:
@@ -32,20 +33,33 @@ def run(config_path: Path | None, state_dir: Path | None, as_json: bool) -> None
     from tenzi_pi.runtime.pi import open_pi, show_broken_config
     from tenzi_pi.web.launcher import Launcher
 
+    state_dir = state_dir or default_state_dir(writing=True)
+    is_service = "NOTIFY_SOCKET" in os.environ
+    if is_service and paths.FIND_PARTS.exists():
+        _find_parts(config_path or paths.SYSTEM_CONFIG, state_dir)
+        return
     try:
         config = load_config(config_path)
     except InputError as error:
         show_broken_config(error)
-        if "NOTIFY_SOCKET" in os.environ:  # the service's errors go to the journal
+        if is_service:  # the service's errors go to the journal
             raise InputError(unquoted(str(error))) from None
         raise
-    with logging_to_stderr(), open_pi(config, state_dir or default_state_dir(writing=True)) as box:
+    with logging_to_stderr(), open_pi(config, state_dir) as box:
         if as_json:
             _print_results(box)
         Launcher(box).open_or_log()
         if config.mqtt:
             _start_mqtt(box, config.mqtt)
         box.run()
+
+
+def _find_parts(config_path: Path, state_dir: Path) -> None:
+    from tenzi_pi.setup.finder import Finder
+    from tenzi_pi.setup.service import serve
+
+    with logging_to_stderr():
+        serve(lambda machine, now: Finder(machine, config_path, state_dir, now))
 
 
 def _start_mqtt(box: "LiveBox", mqtt: "MqttConfig") -> None:

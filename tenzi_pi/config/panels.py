@@ -12,6 +12,7 @@ from tenzi_pi.config.header import read_pin
 from tenzi_pi.errors import InputError
 
 PANEL_ADDRESSES = (0x3C, 0x3D)
+MULTIPLEXER_ADDRESSES = range(0x70, 0x78)
 SPI_BUS = -1  # its place among the I2C buses' numbers
 MOSI, SCLK = 10, 11
 

@@ -15,6 +15,7 @@ from tenzi_pi.config.header import read_pin
 from tenzi_pi.config.mqtt import MqttConfig, quoting_no_password, read_mqtt
 from tenzi_pi.config.panels import (
     I2C_KEYS,
+    MULTIPLEXER_ADDRESSES,
     PanelConfig,
     SpiConfig,
     check_addresses,
@@ -34,7 +35,7 @@ RPI_GPIO_DEAD_HEAT_US = 2000
 PWM_PINS = (12, 13, 18, 19)
 
 # ROLL, TENZI and LED for each seat of the standard build.
-_STANDARD_PINS = (
+STANDARD_PINS = (
     (17, 27, 4), (22, 23, 5), (6, 13, 8), (19, 16, 11),
     (24, 25, None), (12, 7, None), (20, 21, None), (10, 9, None),
 )  # fmt: skip
@@ -124,7 +125,7 @@ def standard_config(seats: int) -> Config:
 
 def read_config(document: dict[str, Any], folder: Path | None = None) -> Config:
     file = reader.build(_ConfigFile, document, "")
-    address = reader.address(range(0x70, 0x78), "from 0x70 to 0x77, or false for none")
+    address = reader.address(MULTIPLEXER_ADDRESSES, "from 0x70 to 0x77, or false for none")
     box = reader.build(
         BoxConfig,
         file.box,
@@ -222,7 +223,7 @@ def _seat(table: Any, number: int, box: BoxConfig) -> SeatConfig:
         led=reader.or_false(read_pin),
         panel=reader.or_false(panel),
     )
-    roll, tenzi, led = _STANDARD_PINS[number - 1]
+    roll, tenzi, led = STANDARD_PINS[number - 1]
     standard: dict[str, Any] = {"panel": panel({}, "")}
     if seat.buttons == "gpio":
         standard |= {"roll": roll, "tenzi": tenzi, "led": led}

@@ -59,6 +59,13 @@ def pins_are_ours() -> bool:
         return any(chip.get_line_info(line).consumer == CONSUMER for line in lines)
 
 
+def idle_pins(path: str) -> list[int]:
+    """Return the lines of a chip that nothing holds, and that are not outputs."""
+    with gpiod.Chip(path) as chip:
+        lines = [chip.get_line_info(line) for line in range(chip.get_info().num_lines)]
+    return [line.offset for line in lines if not line.used and line.direction is Direction.INPUT]
+
+
 def request_lines(chip: str, settings: dict[Any, Any]) -> gpiod.LineRequest:
     try:
         return gpiod.request_lines(chip, settings, CONSUMER, event_buffer_size=_EVENT_BUFFER)

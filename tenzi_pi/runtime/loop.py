@@ -5,14 +5,28 @@ import signal
 import socket
 import threading
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from time import monotonic_ns
+from typing import Any, Protocol
 
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.runtime import systemd
-from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.units import NEVER, SECOND
+
+
+class _HasFiles(Protocol):
+    @property
+    def files(self) -> Sequence[Any]: ...
+
+
+class Stepped(Protocol):
+    """What the loop runs: the game's daemon, or a box that is being set up."""
+
+    @property
+    def inputs(self) -> Sequence[_HasFiles]: ...
+
+    def step(self, now: int) -> int: ...
 
 
 class Loop:
@@ -53,7 +67,7 @@ class Loop:
             for sig, handler in before.items():
                 signal.signal(sig, handler)
 
-    def run(self, daemon: Daemon) -> None:
+    def run(self, daemon: Stepped) -> None:
         """Step the daemon whenever it has something to do, until `stop` is called."""
         self._thread, bugs = threading.get_ident(), BugLog()
         period = systemd.watchdog_period()

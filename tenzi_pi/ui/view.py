@@ -24,6 +24,7 @@ class Card(Struct, frozen=True, kw_only=True):
     confetti: int = 0
     qr: str = ""  # with one, the words take the right half
     example: ShownGoal | None = None  # in a lesson, above the words
+    framed: bool = False  # a test picture, with a line round the very edge and no title
 
     @property
     def buttons(self) -> list[tuple[str, str]]:

@@ -15,6 +15,7 @@ from tenzi_pi.ui.view import Card
 from tests.scenes import SCENES
 from tests.ui.detours import DETOURS
 from tests.ui.obedient import obey
+from tests.ui.setup_cards import setup_cards
 
 # Cards that need a phone, or a rare turn of events. Each is drawn here as a card of its own.
 RARE_LINES = (
@@ -52,6 +53,8 @@ class Tour:
                     obey({"modes": [mode], "level": level, "finish": "first"}, people=1, bots=3)
             for challenge in deck_with().challenges:
                 obey({"challenge": challenge.name, "settle_ms": 50})
+            for code in languages():
+                self.screens[code] += setup_cards(code)
             for code, id_ in product(languages(), RARE_LINES):
                 with words.speaking(code):
                     values = {"level": words.say("level.sharp"), "game": "Co-op+Tower"}

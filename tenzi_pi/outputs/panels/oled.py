@@ -14,6 +14,7 @@ STATUS_DISPLAY_OFF = 0x40
 _OFF, _ON, _CONTRAST = 0xAE, 0xAF, 0x81
 _DIM = 0x08
 _UPSIDE_DOWN = bytes([0xA0, 0xC0])
+_PAGED = bytes([0x20, 0x02])
 _SH1106_MARGIN = 2
 
 
@@ -34,6 +35,8 @@ def likely_controller(status: int) -> Controller | None:
 def start_up(panel: PanelConfig) -> bytes:
     """Return the commands that set a panel up. They leave it on, so a repeat does not flicker."""
     setup, _ = _ask_luma(panel.controller)
+    # An SH1106 is always paged. An SSD1306 that is taken for one then shows a legible picture too.
+    setup += _PAGED if panel.controller == "sh1106" else b""
     return COMMANDS + setup + (_UPSIDE_DOWN if panel.rotate else b"")
 
 

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Mapping
 from functools import partial
 from time import monotonic_ns
+from typing import Protocol
 
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.config.panels import PanelConfig
@@ -99,18 +100,33 @@ class Scheduler:
 
 
 def schedulers_for(config: Config, open_wire: Callable[[int], Wire]) -> list[Scheduler]:
+    return schedulers_of(
+        {n: seat.panel for n, seat in config.seats.items() if seat.panel}, open_wire
+    )
+
+
+def schedulers_of(
+    panels: Mapping[int, PanelConfig], open_wire: Callable[[int], Wire]
+) -> list[Scheduler]:
     """Return a scheduler for each bus that has panels."""
     buses: dict[int, dict[int, PanelConfig]] = {}
-    for number, seat in config.seats.items():
-        if seat.panel:
-            buses.setdefault(seat.panel.bus, {})[number] = seat.panel
-    return [Scheduler(open_wire(bus), panels) for bus, panels in buses.items()]
+    for number, panel in panels.items():
+        buses.setdefault(panel.bus, {})[number] = panel
+    return [Scheduler(open_wire(bus), on_it) for bus, on_it in buses.items()]
+
+
+class WireWork(Protocol):
+    """Work for a wire's thread, which is stepped as a scheduler is."""
+
+    posted: threading.Event
+
+    def step(self, now: int) -> int: ...
 
 
 class Writer(OutputThread):
     """The thread that works a scheduler in real time."""
 
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, scheduler: WireWork) -> None:
         self._scheduler = scheduler
         super().__init__("panels", scheduler.posted)
 

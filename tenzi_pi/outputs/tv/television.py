@@ -45,8 +45,12 @@ class Television:
     def show(self, looks: Mapping[int, Look], phase: Phase, now: int) -> None:
         seats = {seat: (look.view, look.led) for seat, look in looks.items()}
         if (scene := TvScene(seats, phase.brightness)) != self.scene:
-            self.scene, self.says_goodbye = scene, isinstance(phase, PoweringOff)
-            self.posted.set()
+            self.says_goodbye = isinstance(phase, PoweringOff)
+            self.post(scene)
+
+    def post(self, scene: TvScene) -> None:
+        self.scene = scene
+        self.posted.set()
 
     def close(self) -> None:
         """Blank the screen. After a power-off the goodbye stays, to say when to unplug."""

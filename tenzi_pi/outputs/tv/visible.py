@@ -22,3 +22,13 @@ def visible_size(width: int, height: int, root: Path) -> tuple[int, int]:
                 ]
                 sizes += [(w, h) for w, h in listed if w <= width and h <= height][:1]
     return min(w for w, _ in sizes), min(h for _, h in sizes)
+
+
+def is_connected(root: Path) -> bool:
+    """Say whether a screen is plugged in. A Pi may have a framebuffer without one."""
+    with suppress(OSError):  # the driver is going away
+        for status in (root / FOLDER).glob("device/drm/card*/card*/status"):
+            # That connector writes to memory, and may say that it is connected.
+            if "Writeback" not in status.parent.name and status.read_text() == "connected\n":
+                return True
+    return False

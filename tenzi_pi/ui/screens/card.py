@@ -22,6 +22,8 @@ def draw_card(card: Card) -> int:
         return _beside_qr(card)
     if card.example:
         return _with_example(card, card.example)
+    if card.framed:
+        return _in_frame(card)
     badge = _badge(card.badge)
     inset = 2 * card.trophy
     header = at(_title(card.title, WIDTH - width(badge) - 6), inset, 1)
@@ -49,6 +51,14 @@ def _beside_qr(card: Card) -> int:
         font = BODY if width(write(line, BODY)) <= room else SMALL
         frame |= _centred(fit(line, font, room), 18 + LINE * index, left)
     return frame | _footer(card, left)
+
+
+def _in_frame(card: Card) -> int:
+    """Draw a test picture. On the wrong controller, the frame's right side is lost."""
+    frame = block(WIDTH, HEIGHT) ^ at(block(WIDTH - 2, HEIGHT - 2), 1, 1)
+    for index, line in enumerate(card.lines):
+        frame |= _centred(fit(line, BODY, WIDTH - 8), 7 + LINE * index)
+    return frame | _footer(card) >> 5
 
 
 def _with_example(card: Card, example: ShownGoal) -> int:
