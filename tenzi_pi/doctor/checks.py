@@ -11,8 +11,8 @@ from typing import Literal, NamedTuple
 from tenzi_pi.errors import BoxError
 from tenzi_pi.outputs.panels.wire import I2cWire, LinuxWire
 
-RUN_THE_INSTALLER = "run `sudo systemd/install.sh` in the clone"
-REINSTALL = f"{RUN_THE_INSTALLER}, and reboot"
+RUN_THE_INSTALLER = "run `sudo /opt/tenzi-pi/current/systemd/install.sh`"
+REINSTALL = f"{RUN_THE_INSTALLER} and reboot, or save the config on the owner's page"
 JOIN_GROUPS = "run `sudo usermod -aG gpio,i2c $USER` and log in again"
 NAMELESS = "the kernel"  # the holder of a line that is in use and has no consumer
 

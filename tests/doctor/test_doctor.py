@@ -1,3 +1,4 @@
+import json
 import os
 from types import SimpleNamespace
 
@@ -52,7 +53,7 @@ def test_a_pi_5_names_its_pins_and_has_other_chips_with_the_same_names(bench):
 
 def test_a_new_piezo_pin_needs_the_installer_and_then_a_reboot(bench):
     bench.config = read_config({"box": {"piezo": 12}})
-    bench.only("FAIL", "pin=18", "the piezo needs on GPIO 12", "-> run `sudo systemd/install.sh`")
+    bench.only("FAIL", "pin=18", "the piezo needs on GPIO 12", "-> run `sudo /opt/tenzi-pi/")
     assert "Sound" not in "".join(bench.said("ok"))
     bench.install()
     bench.only("FAIL", "does not route PWM to GPIO 12", "so reboot")
@@ -65,7 +66,7 @@ def test_a_new_piezo_pin_needs_the_installer_and_then_a_reboot(bench):
 )
 def test_the_installer_is_advised_where_it_mends_config_txt(bench, line):
     bench.boot.write_text(f"{bench.boot.read_text()}{line}\n")
-    bench.only("FAIL", line, "-> run `sudo systemd/install.sh`")
+    bench.only("FAIL", line, "-> run `sudo /opt/tenzi-pi/")
     bench.install()
     assert bench.said("FAIL") == []
 
@@ -106,7 +107,7 @@ def test_a_missing_bus_gets_the_advice_for_its_cause(bench):
     (bench.root / "dev/i2c-1").unlink()
     bench.only("FAIL", "no /dev/i2c-1", "so reboot")
     bench.boot.write_text(STOCK)
-    assert "no /dev/i2c-1 -> run `sudo systemd/install.sh`" in bench.said("FAIL")[-1]
+    assert "no /dev/i2c-1 -> run `sudo /opt/tenzi-pi/" in bench.said("FAIL")[-1]
     bench.install()
     bench.put("sys/bus/i2c/devices/i2c-1/name", "")
     bench.only("FAIL", "modprobe i2c-dev")
@@ -170,3 +171,12 @@ def test_a_state_folder_that_is_closed_to_this_user(bench, mocker):
     mocker.patch("tenzi_pi.doctor.state.why_closed", return_value=("it is closed", "use sudo"))
     bench.only("FAIL", "State: it is closed -> use sudo")
     assert [line for line in bench.said("ok") if "History" in line] == []
+
+
+def test_json_has_each_check_on_a_line_and_nothing_else(tenzi_pi, bench, mocker):
+    bench.holders |= {27: "lg"}
+    mocker.patch("tenzi_pi.doctor.checks.Pi", return_value=bench.pi)
+    status, output, _ = tenzi_pi("doctor", "--json")
+    checks = [json.loads(line) for line in output.splitlines()]
+    assert {tuple(check) for check in checks} == {("verdict", "text", "fix")}
+    assert (status, [check["verdict"] for check in checks].count("FAIL")) == (1, 1)
