@@ -30,7 +30,7 @@ run_the_installer() {
     SUDO_USER=${SUDO_USER-} bash $files/systemd/install.sh "${options[@]}" || return
     [[ ! -e $files/country ]] ||
         $installed/systemd/install.sh --hotspot --country "$(<$files/country)" ||
-        echo "The box has no Wi-Fi network of its own, and plays without one."
+        echo "The box's own Wi-Fi could not be set up. It plays all the same."
 }
 
 main() {

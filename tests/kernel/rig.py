@@ -13,6 +13,9 @@ from pathlib import Path
 
 import pytest
 
+from tenzi_pi.config.schema import standard_config
+from tenzi_pi.virtual.wires import emulate
+
 PROJECT = Path(__file__).parents[2]
 PYTHONS = {"bookworm": "3.11", "trixie": "3.13"}
 GLIBC_MINORS = range(17, 37)  # up to bookworm's
@@ -111,3 +114,12 @@ def rounds(history):
     """The lines of a `tenzi-pi history --json` that the owner saw."""
     assert history["status"] == 0, history["output"]
     return [json.loads(line) for line in history["output"].splitlines()]
+
+
+def panels_after(wire_log):
+    """What eight panels would show, after the writes that the owner saw on the bus."""
+    panels, wires = emulate(standard_config(8))
+    for line in wire_log.splitlines():
+        address, _, data = line.partition(" ")
+        wires[1].send(None, int(address, 16), bytes.fromhex(data))
+    return list(panels.values())

@@ -11,8 +11,7 @@ from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.ui.view import Card
 from tenzi_pi.virtual.box import VirtualBox
-from tenzi_pi.virtual.wires import emulate
-from tests.kernel.rig import CONFIG, STOCK_BOOT, rounds
+from tests.kernel.rig import CONFIG, STOCK_BOOT, panels_after, rounds
 
 pytestmark = pytest.mark.rig
 
@@ -23,14 +22,6 @@ def seen(installed_card, tmp_path_factory):
         card.boot("second_boot", "--unplug")
         card.boot("third_boot")
     return card.seen
-
-
-def panels_after(wire_log):
-    panels, wires = emulate(standard_config(8))
-    for line in wire_log.splitlines():
-        address, _, data = line.partition(" ")
-        wires[1].send(None, int(address, 16), bytes.fromhex(data))
-    return list(panels.values())
 
 
 def shows(panel, card):
@@ -57,7 +48,7 @@ def test_the_daemon_is_unprivileged_and_confined(seen):
     assert set(status["Uid"].split()) == {seen["user"]["output"].strip()} != {"0"}
     assert int(status["CapBnd"], 16) == 0
     assert int(status["Seccomp"]) == 2
-    assert float(re.search(r"tenzi-pi.service: (\d+\.\d)", seen["security"]["output"])[1]) <= 2.0
+    assert seen["exposure"] <= 2.0
 
 
 def test_the_piezo_and_the_scoreboard_work_under_that_confinement(seen):

@@ -5,6 +5,7 @@ It judges nothing: what it sees goes to seen.json, for the tests outside.
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import time
@@ -62,6 +63,11 @@ def service():
     names = "MainPID,ActiveState,Result,NRestarts,ExecMainStatus,UnitFileState,LoadState"
     lines = run("systemctl", "show", "-p", names, "tenzi-pi")["output"].splitlines()
     return dict(line.split("=") for line in lines)
+
+
+def exposure():
+    said = run("systemd-analyze", "security", "tenzi-pi")["output"]
+    return float(re.search(r"tenzi-pi.service: (\d+\.\d)", said)[1])
 
 
 def journal():

@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 import actions
-from actions import CONFIG, PREFIX, journal, run, see, service, tap, wait_for, wire
+from actions import CONFIG, PREFIX, exposure, journal, run, see, service, tap, wait_for, wire
 
 actions.PATIENCE_S = 1500
 CURRENT, CARD = PREFIX / "current", Path("/boot/firmware/tenzi-pi")
@@ -58,7 +58,8 @@ def until_it_restarts():
 def answer_the_panels():
     wait_for(lambda: "8 panels" in journal())
     time.sleep(5)
-    see("asking", {"wire": wire(), "security": run("systemd-analyze", "security", "tenzi-pi")})
+    see("asking", {"wire": wire(), "exposure": exposure()})
+    see("wired", WIRED)
     for pin in (pin for pair in WIRED for pin in pair):
         press(pin)
     see("answered", {"wire": wire(), "journal": journal()})

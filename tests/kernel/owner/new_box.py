@@ -18,6 +18,7 @@ from actions import (
     add_a_lodger,
     check_out,
     compile_the_daemons_libraries,
+    exposure,
     hold,
     install,
     install_edited,
@@ -52,7 +53,7 @@ def second_boot():
     wait_for_the_service()
     see("process", Path(f"/proc/{service()['MainPID']}/status").read_text())
     see("user", run("id", "-u", "tenzi-pi"))
-    see("security", run("systemd-analyze", "security", "tenzi-pi"))
+    see("exposure", exposure())
     # For an hour from here, nothing reaches the card unless somebody syncs it.
     for delay in ("expire", "writeback"):
         Path(f"/proc/sys/vm/dirty_{delay}_centisecs").write_text("360000")
