@@ -145,7 +145,7 @@ def test_only_a_name_in_another_script_loads_anything_for_it():
             table.start()
             table.run_until(1)
             extra = {"tenzi_pi.ui.screens.scripts", "tenzi_pi.ui.screens.unifont", "PIL.features"}
-            print(len(extra & set(sys.modules)), [f for f in opened if not f.endswith(".pcf.gz")])
+            print(len(extra & set(sys.modules)), [f for f in opened if not f.endswith(".pcf")])
     """
     printed = subprocess.check_output([sys.executable, "-c", script], text=True)
     assert printed.splitlines() == ["0 []", "3 ['unifont.otf']"]

@@ -117,5 +117,5 @@ def _pixels(character: str, font: Font) -> int:
 
 @cache
 def _load(file: str, size: int) -> ImageFont.FreeTypeFont:
-    path = Path(__file__).with_name("fonts") / f"{file}.pcf.gz"
+    path = Path(__file__).with_name("fonts") / f"{file}.pcf"
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
