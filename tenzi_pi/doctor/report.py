@@ -15,7 +15,7 @@ from tenzi_pi.install.wiring import place
 
 _LOG_LINES = 40
 _LEFT_OUT = "[left out]"
-_LIBRARIES = ("tenzi-pi", "gpiod", "gpiozero", "luma.oled", "smbus2", "paho-mqtt")
+_LIBRARIES = ("tenzi-pi", "gpiod", "gpiozero", "smbus2", "paho-mqtt")
 _ENTRY = re.compile(r"(\d{4}-\d\d-\d\dT\S+) \S+ \S+: (.*)")  # its time, host, process and message
 _OUR_MESSAGE = re.compile(r"((?:INFO|WARNING|ERROR): )(.*)")
 # The places where our messages give a detail, which may be a host, a folder or somebody's device.

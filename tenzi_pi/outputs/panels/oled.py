@@ -1,9 +1,6 @@
 """Builds the bytes that each OLED controller wants. One that is still "auto" gets an SSD1306's."""
 
-from functools import cache
-from typing import Any, NamedTuple
-
-from luma.oled import device as luma
+from typing import NamedTuple
 
 from tenzi_pi.config.panels import Controller, PanelConfig
 from tenzi_pi.table.phase import Brightness
@@ -16,6 +13,11 @@ _DIM = 0x08
 _UPSIDE_DOWN = bytes([0xA0, 0xC0])
 _PAGED = bytes([0x20, 0x02])
 _SH1106_MARGIN = 2
+
+# Each controller's set-up commands and contrast, which a test holds to those of luma.oled.
+_SSD1306 = bytes.fromhex("d580 a83f d300 40 8d14 2000 a1 c8 da12 d9f1 db40 a4 a6"), 0xCF
+_SH1106 = bytes.fromhex("2010 b0 c8 00 10 40 a1 a6 a83f a4 d300 d5f0 d922 da12 db20 8d14"), 0x7F
+_SETUPS = {"auto": _SSD1306, "ssd1306": _SSD1306, "ssd1309": _SSD1306, "sh1106": _SH1106}
 
 
 class Piece(NamedTuple):
@@ -34,7 +36,7 @@ def likely_controller(status: int) -> Controller | None:
 
 def start_up(panel: PanelConfig) -> bytes:
     """Return the commands that set a panel up. They leave it on, so a repeat does not flicker."""
-    setup, _ = _ask_luma(panel.controller)
+    setup, _ = _SETUPS[panel.controller]
     # An SH1106 is always paged. An SSD1306 that is taken for one then shows a legible picture too.
     setup += _PAGED if panel.controller == "sh1106" else b""
     return COMMANDS + setup + (_UPSIDE_DOWN if panel.rotate else b"")
@@ -43,7 +45,7 @@ def start_up(panel: PanelConfig) -> bytes:
 def light(panel: PanelConfig, brightness: Brightness) -> bytes:
     if brightness == "off":
         return COMMANDS + bytes([_OFF])
-    _, bright = _ask_luma(panel.controller)
+    _, bright = _SETUPS[panel.controller]
     return COMMANDS + bytes([_CONTRAST, bright if brightness == "bright" else _DIM, _ON])
 
 
@@ -63,28 +65,3 @@ def paint(panel: PanelConfig, piece: Piece, frame: bytes, last: Piece | None = N
         for page, data in pages.items()
         for transfer in (COMMANDS + bytes([0xB0 + page, low, 0x10 + high]), DATA + data)
     ]
-
-
-@cache
-def _ask_luma(controller: Controller) -> tuple[bytes, int]:
-    """Return luma's set-up commands and contrast for a controller.
-
-    They are recorded once and replayed, because every luma device lives until exit and clears
-    its panel with a whole frame: making one at each reconnection would leak and stall the wire.
-    """
-    sent: list[tuple[int, ...]] = []
-
-    class CommandLog:
-        def command(self, *command: int) -> None:
-            sent.append(command)
-
-        def cleanup(self) -> None:
-            """Do nothing when luma calls this at exit."""
-
-    def draw_nothing(device: Any, image: Any) -> None:
-        """Skip the blank frame that luma's constructor would send."""
-
-    chip = "ssd1306" if controller == "auto" else controller
-    type(chip, (getattr(luma, chip),), {"display": draw_nothing})(CommandLog())
-    contrast = next(command[1] for command in sent if command[0] == _CONTRAST)
-    return bytes(sent[0]).removeprefix(bytes([_OFF])), contrast

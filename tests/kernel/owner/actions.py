@@ -151,5 +151,5 @@ def install_edited(file, old, new, *options):
 
 def compile_the_daemons_libraries():
     """Root's import does it. The service may not, and would pay again at each start."""
-    libraries = "aiohttp.web, gpiod, gpiozero, luma.oled.device"
+    libraries = "aiohttp.web, gpiod, gpiozero, PIL.ImageDraw"
     subprocess.run([PREFIX / "current/bin/python", "-Ic", f"import {libraries}"], check=True)
