@@ -11,7 +11,13 @@ import click
 
 from tenzi_pi.bugs import unquoted
 from tenzi_pi.cli.challenges import warn_of_long_ones
-from tenzi_pi.cli.common import config_option, json_option, logging_to_stderr, state_dir_option
+from tenzi_pi.cli.common import (
+    config_option,
+    json_option,
+    logging_to_stderr,
+    never_collected,
+    state_dir_option,
+)
 from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.runtime import paths
 from tenzi_pi.runtime.paths import default_state_dir
@@ -29,9 +35,10 @@ log = logging.getLogger(__name__)
 @json_option
 def run(config_path: Path | None, state_dir: Path | None, as_json: bool) -> None:
     """Run the box, on real pins and panels."""
-    from tenzi_pi.config.schema import load_config
-    from tenzi_pi.runtime.pi import open_pi, show_broken_config
-    from tenzi_pi.web.launcher import Launcher
+    with never_collected():
+        from tenzi_pi.config.schema import load_config
+        from tenzi_pi.runtime.pi import open_pi, show_broken_config
+        from tenzi_pi.web.launcher import Launcher
 
     state_dir = state_dir or default_state_dir(writing=True)
     is_service = "NOTIFY_SOCKET" in os.environ

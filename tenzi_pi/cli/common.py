@@ -1,5 +1,6 @@
 """The options and the logging that several commands share."""
 
+import gc
 import logging
 import sys
 import threading
@@ -32,6 +33,17 @@ state_dir_option = click.option(
     help="Where history and the menu's choices are kept.",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="One JSON result a line.")
+
+
+@contextmanager
+def never_collected() -> Iterator[None]:
+    """Keep the garbage collector from ever searching what is made here, which suits imports."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @contextmanager
