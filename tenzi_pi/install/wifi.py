@@ -18,14 +18,14 @@ from tenzi_pi.runtime.network import HOTSPOT_FILE, TEMPORARY_HOTSPOT_FILE
 from tenzi_pi.ui.words import say
 
 LOCK = Path("/run/tenzi-pi-wifi.lock")  # held by whatever is changing the radio's network
-FAILURE = Path("/run/tenzi-pi-wifi-failure")  # the id of the message that says why a join failed
+OUTCOME = Path("/run/tenzi-pi-wifi-outcome")  # of the last join: _PENDING, "" or a failure's id
 INSTALLER = "/opt/tenzi-pi/current/systemd/install.sh"
 REPLY_S = 3  # for the answer to reach a phone, before its network goes
 WAKING_S = 20
 
+_PENDING = "pending"
 _HOTSPOT = "tenzi-pi-hotspot.nmconnection"
 _TRIAL = "tenzi-pi-trial.nmconnection"
-_WPA3 = ["WPA3"]
 _FAILURES = {  # by what nmcli says
     "Secrets were required": "radio.wrong_password",
     "network could not be found": "radio.not_found",
@@ -38,17 +38,17 @@ def show() -> Wifi:
     radio = wifi_radio.find_radio()
     if radio is None:
         return Wifi(has_radio=False, country="", joined="", nearby=[], failure="")
+    outcome = OUTCOME.read_text() if OUTCOME.exists() else ""
     scan = wifi_radio.scan_as_hotspot if radio.profile == hotspot.UUID else wifi_radio.scan
     joined, nearby = "", dict[str, Network]()
     for station in scan(radio):
-        if station.in_use and radio.state == "connected":
+        # Until an attempt ends, the network that the box is on could pass for its success.
+        if station.in_use and radio.state == "connected" and outcome != _PENDING:
             joined = station.name.decode(errors="replace")
         with suppress(UnicodeDecodeError):  # nobody could ask for such a name
             name = station.name.decode()
             nearby.setdefault(name, Network(name, station.signal, _is_locked(station)))
-    failure = ""
-    with suppress(FileNotFoundError):
-        failure = say(FAILURE.read_text())
+    failure = "" if outcome in ("", _PENDING) else say(outcome)
     return Wifi(True, _country(), joined, list(nearby.values()), failure)
 
 
@@ -87,7 +87,7 @@ def prepare_to_join(name: str, password: str) -> Callable[[], None]:
             _wake()
         if station := next((s for s in wifi_radio.stations(radio) if s.name == profile.name), None):
             _fit(profile, station)
-        FAILURE.unlink(missing_ok=True)
+        write_private(OUTCOME, _PENDING)
         return partial(_join, profile, lock.pop_all())
 
 
@@ -97,42 +97,56 @@ def _fit(profile: Profile, station: Station) -> None:
         raise InputError(say("radio.unsupported"))
     if _is_locked(station) != bool(profile.password):
         raise InputError(say("radio.is_open" if profile.password else "radio.needs_password"))
-    profile.hidden, profile.only_wpa3 = False, station.security == _WPA3
+    profile.hidden = False
 
 
 def _join(profile: Profile, lock: ExitStack) -> None:
+    failure = "radio.failed"
     with lock:
-        sleep(REPLY_S)
-        radio, trial, failure = _find_radio(), UNTIL_BOOT / _TRIAL, "radio.failed"
         try:
-            write_private(trial, profile.keyfile(priority=None))
-            wifi_radio.load(trial)
-            if complaint := wifi_radio.connect(radio, profile.uuid):
-                failure = next((id_ for s, id_ in _FAILURES.items() if s in complaint), failure)
-            else:
-                _keep(profile, radio, trial)
-                failure = ""
+            sleep(REPLY_S)
+            failure = _attempt(profile, _find_radio())
         finally:
-            if failure:
-                _go_back(radio, trial, failure)
+            write_private(OUTCOME, failure)
     if not failure:
         with suppress(OSError):  # this may be the box's first network
             subprocess.run([INSTALLER, "--font"], stdout=subprocess.DEVNULL)
 
 
-def _keep(profile: Profile, radio: Radio, trial: Path) -> None:
+def _attempt(profile: Profile, radio: Radio) -> str:
+    """Join and return "", or else go back to the last network and return the id of the reason."""
+    trial = UNTIL_BOOT / _TRIAL
+    with ExitStack() as undo:
+        undo.callback(_go_back, radio, trial)
+        write_private(trial, profile.keyfile(priority=None))
+        wifi_radio.load(trial)
+        complaint = wifi_radio.connect(radio, profile.uuid)
+        heard = [station for station in wifi_radio.stations(radio) if station.name == profile.name]
+        if complaint:
+            return _reason(complaint, heard)
+        profile.only_wpa3 = any(one.in_use and one.security == ["WPA3"] for one in heard)
+        _keep(profile, trial)
+        undo.pop_all()
+    return ""
+
+
+def _reason(complaint: str, heard: list[Station]) -> str:
+    reason = next((id_ for said, id_ in _FAILURES.items() if said in complaint), "radio.failed")
+    # WPA3 turns a wrong password away so early that NetworkManager thinks it found no network.
+    is_wpa3 = any("WPA3" in station.security for station in heard)
+    return "radio.wpa3_refused" if is_wpa3 and reason == "radio.not_found" else reason
+
+
+def _keep(profile: Profile, trial: Path) -> None:
     """Make a profile permanent and the first choice, so that it beats one with an old password."""
-    # A hidden network's kind shows only now, and at boot NetworkManager wants the exact one.
-    profile.only_wpa3 |= any(s.in_use and s.security == _WPA3 for s in wifi_radio.stations(radio))
     file = PERMANENT / f"{profile.id}.nmconnection"
     write_private(file, profile.keyfile(max([0, *wifi_radio.priorities().values()]) + 1))
     trial.unlink()
     wifi_radio.load(file, trial)
 
 
-def _go_back(before: Radio, trial: Path, failure: str) -> None:
+def _go_back(before: Radio, trial: Path) -> None:
     """Forget a trial. If the last network has gone too, NetworkManager chooses what is next."""
-    write_private(FAILURE, failure)
     trial.unlink(missing_ok=True)
     wifi_radio.load(trial)
     if before.profile and _find_radio().profile != before.profile:

@@ -76,7 +76,7 @@ class Profile:
         )
         if self.password:
             escaped = self.password.replace("\\", "\\\\").replace(" ", "\\s")
-            # wpa-psk takes WPA3 too, on a radio that has it.
+            # wpa-psk can join WPA3 too, but NetworkManager would not choose it for that at boot.
             text += _SECURITY.format(
                 method="sae" if self.only_wpa3 else "wpa-psk", password=escaped
             )

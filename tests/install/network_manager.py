@@ -48,7 +48,7 @@ class Keyfile:
 class NetworkManager:
     def __init__(self, permanent, until_boot):
         self._folders = permanent, until_boot
-        self.routers, self.commands = [], []
+        self.routers, self.commands, self._probed = [], [], set()
         self.runs = self.has_radio = self.is_on = self.remembers = True
         self.country, self.profiles, self.active = "GB", {}, None
         self.while_connecting = lambda: None
@@ -118,7 +118,7 @@ class NetworkManager:
             yield self.active.name.hex().upper(), 0, "WPA2", "yes"
         for router in self.routers if self.is_on and self.remembers else ():
             in_use = self.active and self.active.name == router.name
-            name = router.name if in_use or not router.hidden else b""
+            name = router.name if router.name in self._probed or not router.hidden else b""
             yield name.hex().upper(), router.signal, router.security, "yes" if in_use else "no"
 
     def _load(self, files):
@@ -132,6 +132,7 @@ class NetworkManager:
     def _up(self, profile):
         assert self.is_on
         self.while_connecting()
+        self._probed.add(profile.name)
         if reason := self._why_not(profile):
             self._choose()
             return 4, FAILED.format(reason)
@@ -147,7 +148,7 @@ class NetworkManager:
         if not (router := self._router(profile)):
             return NOT_FOUND
         if router.password != profile.password:
-            return NO_SECRETS
+            return NOT_FOUND if "WPA3" in router.security else NO_SECRETS
         return "" if router.gives_addresses else NO_ADDRESS
 
     def _choose(self):

@@ -21,7 +21,7 @@ IMAGERS = """[connection]\nuuid=imagers\nautoconnect-priority=5\n[wifi]\nssid=ho
 
 @pytest.fixture
 def manager(tmp_path, monkeypatch):
-    for name in ("PERMANENT", "UNTIL_BOOT", "LOCK", "FAILURE"):
+    for name in ("PERMANENT", "UNTIL_BOOT", "LOCK", "OUTCOME"):
         monkeypatch.setattr(wifi, name, tmp_path / name)
     for module in (wifi, network):
         monkeypatch.setattr(module, "HOTSPOT_FILE", tmp_path / "hotspot")
@@ -136,10 +136,17 @@ def test_what_cannot_work_is_refused_at_once(at_home, name, password, why):
 
 @pytest.mark.parametrize("start", ["home", "hotspot"])
 @pytest.mark.parametrize(
-    ("name", "why"), [("home", "wrong_password"), ("nowhere", "not_found"), ("mute", "no_address")]
+    ("name", "why"),
+    [
+        ("home", "wrong_password"),
+        ("nowhere", "not_found"),
+        ("mute", "no_address"),
+        ("new", "wpa3_refused"),
+    ],
 )
 def test_a_failure_brings_the_last_network_back_and_says_why(at_home, start, name, why):
     at_home.routers.append(Router(b"mute", "another one", gives_addresses=False))
+    at_home.routers.append(Router(b"new", PASSWORD, "WPA3", hidden=True))
     if start == "hotspot":
         at_home.active = None
         ask(OfferHotspot())
@@ -165,7 +172,7 @@ def test_a_new_password_wins_after_a_reboot_and_imagers_file_is_untouched(at_hom
 
 def test_the_answer_comes_first_and_nothing_is_kept_until_the_network_is_joined(at_home):
     assert send(JoinNetwork("home", PASSWORD)).status == 0
-    assert at_home.active.uuid == "imagers"
+    assert (at_home.active.uuid, send(ShowWifi()).result.joined) == ("imagers", "")
     during = []
     others = (JoinNetwork("other", ""), OfferHotspot())
     at_home.while_connecting = lambda: during.extend([kept(), *(send(r).error for r in others)])
