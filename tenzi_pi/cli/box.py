@@ -5,6 +5,7 @@ import logging
 import os
 from contextlib import suppress
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING
 
 import click
@@ -24,6 +25,7 @@ from tenzi_pi.runtime.paths import default_state_dir
 
 if TYPE_CHECKING:
     from tenzi_pi.config.mqtt import MqttConfig
+    from tenzi_pi.config.schema import Config
     from tenzi_pi.runtime.live import LiveBox
 
 log = logging.getLogger(__name__)
@@ -37,22 +39,30 @@ def run(config_path: Path | None, state_dir: Path | None, as_json: bool) -> None
     """Run the box, on real pins and panels."""
     with never_collected():
         from tenzi_pi.config.schema import load_config
-        from tenzi_pi.runtime.pi import open_pi, show_broken_config
-        from tenzi_pi.web.launcher import Launcher
 
     state_dir = state_dir or default_state_dir(writing=True)
-    is_service = "NOTIFY_SOCKET" in os.environ
-    if is_service and paths.FIND_PARTS.exists():
+    if "NOTIFY_SOCKET" not in os.environ:
+        _play(load_config(config_path), state_dir, as_json)
+    elif paths.FIND_PARTS.exists():
         _find_parts(config_path or paths.SYSTEM_CONFIG, state_dir)
-        return
-    try:
-        config = load_config(config_path)
-    except InputError as error:
-        show_broken_config(error)
-        if is_service:  # the service's errors go to the journal
-            raise InputError(unquoted(str(error))) from None
-        raise
+    else:
+        try:
+            config = load_config(config_path)
+        except InputError as error:
+            _stay_up(config_path or paths.SYSTEM_CONFIG, state_dir, str(error))
+        else:
+            _play(config, state_dir, as_json, keeps=config_path)
+
+
+def _play(config: "Config", state_dir: Path, as_json: bool, keeps: Path | None = None) -> None:
+    """Run the game. Once it has started, the config in `keeps` is stored as the last good one."""
+    with never_collected():
+        from tenzi_pi.runtime.pi import open_pi
+        from tenzi_pi.web.launcher import Launcher
+
     with logging_to_stderr(), open_pi(config, state_dir) as box:
+        if keeps:
+            box.loop.call(Thread(target=_keep_good, args=(state_dir, keeps), daemon=True).start)
         if as_json:
             _print_results(box)
         Launcher(box).open_or_log()
@@ -67,6 +77,21 @@ def _find_parts(config_path: Path, state_dir: Path) -> None:
 
     with logging_to_stderr():
         serve(lambda machine, now: Finder(machine, config_path, state_dir, now))
+
+
+def _stay_up(config_path: Path, state_dir: Path, problem: str) -> None:
+    from tenzi_pi.setup.broken import BrokenBox
+    from tenzi_pi.setup.service import serve
+
+    with logging_to_stderr():
+        log.error("no game, since the config is broken: %s", unquoted(problem))
+        serve(lambda machine, now: BrokenBox(machine, config_path, state_dir, problem, now))
+
+
+def _keep_good(state_dir: Path, config_path: Path) -> None:
+    from tenzi_pi.storage.good_config import keep_good
+
+    keep_good(state_dir, config_path)
 
 
 def _start_mqtt(box: "LiveBox", mqtt: "MqttConfig") -> None:

@@ -52,13 +52,6 @@ def find_chip() -> str:
     )
 
 
-def pins_are_ours() -> bool:
-    """Say whether a tenzi-pi is running and holds pins, in which case it has the panels too."""
-    with gpiod.Chip(find_chip()) as chip:
-        lines = range(chip.get_info().num_lines)
-        return any(chip.get_line_info(line).consumer == CONSUMER for line in lines)
-
-
 def idle_pins(path: str) -> list[int]:
     """Return the lines of a chip that nothing holds, and that are not outputs."""
     with gpiod.Chip(path) as chip:

@@ -90,6 +90,9 @@ class SetupBox(ABC):
             except (BoxError, OSError) as error:
                 log.error("the answer could not be carried out: %s", unquoted(str(error)))
                 problem = str(error)
+            except Exception as error:
+                log.exception("a bug kept the answer from being carried out")
+                problem = repr(error)
             self.call(partial(then, problem))
 
         self.machine.hand_off(run)

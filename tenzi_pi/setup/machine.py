@@ -21,6 +21,6 @@ class Machine:
     ports: Ports
     open_wire: Callable[[int, int | None], I2cWire]  # the same one, for a bus and a multiplexer
     open_screen: Callable[[], TvScreen]
-    ask: Callable[[Request[None]], object]
+    ask: Callable[[Request[Any]], Any]
     hand_off: Callable[[Callable[[], None]], object]  # runs a slow job off the loop
     wake: Callable[[], None]

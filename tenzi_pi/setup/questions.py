@@ -162,4 +162,4 @@ class Questions:
 
 
 def yes_or_no(card: Card) -> Card:
-    return replace(card, roll=say("finder.no"), tenzi=say("finder.yes"))
+    return replace(card, roll=say("menu.no"), tenzi=say("menu.yes"))

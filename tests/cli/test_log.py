@@ -105,8 +105,9 @@ def test_a_name_that_has_strayed_into_the_historys_schema_is_not_logged(tmp_path
 def test_a_configs_error_has_no_name_in_the_journal_or_beside_a_report(
     tenzi_pi, tmp_path, monkeypatch, mocker, command, config, kept
 ):
-    mocker.patch("tenzi_pi.runtime.pi.show_broken_config")
+    mocker.patch("tenzi_pi.setup.service.serve")
     monkeypatch.setenv("NOTIFY_SOCKET", str(tmp_path / "systemd"))
     (tmp_path / "box.toml").write_text(config)
     status, output, errors = tenzi_pi(*command, "--config", tmp_path / "box.toml")
-    assert (status, NAME in output + errors, kept in errors) == (2, False, True), errors
+    assert status == (0 if command == ["run"] else 2)  # the service stays up until it is stopped
+    assert (NAME in output + errors, kept in errors) == (False, True), errors

@@ -8,8 +8,10 @@ from tenzi_pi.config.files import CONFIG_NAME, check_files
 from tenzi_pi.config.panels import PanelConfig
 from tenzi_pi.outputs.panels.wire import I2cWire
 from tenzi_pi.outputs.tv.picture import Geometry
+from tenzi_pi.setup.broken import BrokenBox
 from tenzi_pi.setup.finder import Finder
 from tenzi_pi.setup.machine import Machine
+from tenzi_pi.storage.good_config import keep_good
 from tenzi_pi.ui.screens.bitmap import from_image
 from tenzi_pi.ui.screens.render import render
 from tenzi_pi.units import MS, from_seconds
@@ -87,6 +89,14 @@ class Bench:
 
     def find(self):
         return self.start(Finder(self.machine, self.config, self.state, self.now))
+
+    def break_config(self, problem):
+        return self.start(BrokenBox(self.machine, self.config, self.state, problem, self.now))
+
+    def remember(self, good):
+        """Have the box start once on a good config."""
+        self.put(self.config, good)
+        keep_good(self.state, self.config)
 
     def start(self, box):
         self.box, self._steps_at, self._wire_at = box, self.now, self.now

@@ -2,14 +2,16 @@
 
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
+from tenzi_pi.config.schema import load_config
 from tenzi_pi.errors import BoxError
 from tests.setup.bench import Bench
 
 
 def setup_cards(language):
     cards = []
-    for visit in (find_parts, keep_config):
+    for visit in (find_parts, keep_config, no_good_config, go_back):
         with TemporaryDirectory() as folder:
             bench = Bench(Path(folder), [0, 1, 2])
             bench.put(bench.config, f'[table]\nlanguage = "{language}"')
@@ -36,6 +38,22 @@ def find_parts(bench):
     for job in jobs:
         job()
     yield bench.wait(0.1)
+
+
+def no_good_config(bench):
+    with patch(
+        "tenzi_pi.setup.broken.language_of",
+        return_value=load_config(bench.config).settings.language,
+    ):
+        yield bench.break_config("config.toml: it is wrong")
+    yield bench.wait(5)
+
+
+def go_back(bench):
+    bench.remember(bench.config.read_text())
+    yield bench.break_config("config.toml: " + "it is wrong, " * 10)
+    yield bench.wait(10)
+    yield bench.press(27)
 
 
 def keep_config(bench):
