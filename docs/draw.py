@@ -3,16 +3,24 @@
 import re
 import shutil
 import tempfile
+from itertools import count
 from pathlib import Path
 
 from markdown_it import MarkdownIt
 from PIL import Image
 from playwright.sync_api import sync_playwright
 
+from tenzi_pi.config.panels import PanelConfig
+from tenzi_pi.setup.listening import Push
+from tenzi_pi.setup.questions import Questions
+from tenzi_pi.setup.survey import Survey
 from tenzi_pi.table.settings import COLOURS
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui.languages import ENGLISH, languages
+from tenzi_pi.ui.screens.bitmap import to_image
+from tenzi_pi.ui.screens.render import render
 from tenzi_pi.ui.words import speaking, translated
+from tenzi_pi.units import SECOND
 from tools.catalogues import rule_card
 
 DOCS = Path(__file__).resolve().parent
@@ -32,17 +40,33 @@ td { padding: 0.5pt 10pt 0.5pt 0; font-size: 9.5pt }
 """
 
 
-def framed(golden: Path, scale: int = 2) -> Image.Image:
-    """A golden image's panels, each in a frame of a seat's colour."""
-    strip = Image.open(golden)
-    count = (strip.width + 4) // 132
-    sheet = Image.new("RGBA", (142 * count - 6, 72))
-    for index, colour in zip(range(count), COLOURS.values(), strict=False):
+def framed(strip: Image.Image, scale: int = 2) -> Image.Image:
+    """A strip of panels, as a golden image is, with each in a frame of a seat's colour."""
+    panels = (strip.width + 4) // 132
+    sheet = Image.new("RGBA", (142 * panels - 6, 72))
+    for index, colour in zip(range(panels), COLOURS.values(), strict=False):
         left = 142 * index
         sheet.paste(colour, (left, 0, left + 136, 72))
         sheet.paste("black", (left + 1, 1, left + 135, 71))
         sheet.paste("#e8f6ff", (left + 4, 4), strip.crop((132 * index, 0, 132 * index + 128, 64)))
     return sheet.resize((sheet.width * scale, sheet.height * scale), Image.Resampling.NEAREST)
+
+
+def first_start() -> Image.Image:
+    """Four moments of a box that finds two panels, of which the second cannot be read."""
+    questions, cards = Questions(has_config=False, now=0), []
+    questions.survey = Survey(
+        0x70, {PanelConfig(channel=0): "sh1106", PanelConfig(channel=1): None}
+    )
+    times = count(2 * SECOND, 2 * SECOND)
+    for pins, screen in (((), 1), ((17, 27), 1), ((22, 23), 2), ((23,), 1)):
+        for pin, at in zip(pins, times, strict=False):
+            questions.hear(Push(pin, at, at))
+        cards.append(questions.cards()[screen])
+    strip = Image.new("1", (132 * len(cards) - 4, 64))
+    for index, card in enumerate(cards):
+        strip.paste(to_image(render(card)), (132 * index, 0))
+    return framed(strip)
 
 
 def television() -> Image.Image:
@@ -77,7 +101,8 @@ def print_rule_card(code: str) -> None:
 if __name__ == "__main__":
     pages = "".join(page.read_text() for page in (*DOCS.glob("*.md"), DOCS.parent / "README.md"))
     for name in set(re.findall(r"images/screens/(\w+\.png)", pages)):
-        framed(GOLDEN / name).save(DOCS / "images" / "screens" / name, optimize=True)
+        framed(Image.open(GOLDEN / name)).save(DOCS / "images" / "screens" / name, optimize=True)
+    first_start().save(DOCS / "images" / "first-start.png", optimize=True)
     television().save(DOCS / "images" / "television.png", optimize=True)
     for language in languages():
         print_rule_card(language)
