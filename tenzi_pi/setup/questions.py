@@ -155,10 +155,11 @@ class Questions:
         return replace(card, big="TENZI" if self._given else "ROLL", lines=(line,))
 
     def _last_question(self) -> Card:
-        lines = say_lines(
-            "finder.replace" if self._confirms else "finder.summary", n=len(self.seats)
-        )
-        return yes_or_no(Card(title=say("learning.title"), lines=lines))
+        card = Card(title=say("learning.title"))
+        if self._confirms:
+            return yes_or_no(replace(card, lines=say_lines("finder.replace")))
+        card = replace(card, roll=say("finder.again"), tenzi=say("finder.save"))
+        return replace(card, lines=say_lines("finder.summary", n=len(self.seats)))
 
 
 def yes_or_no(card: Card) -> Card:

@@ -29,7 +29,7 @@ def test_the_error_reaches_every_panel_with_no_config_to_go_by(tmp_path, multipl
     bench = Bench(tmp_path, places, multiplexer)
     bench.panels[2].swap("sh1106")
     bench.break_config(PROBLEM).press(27)
-    assert bench.text() == f"Config error {PROBLEM} ROLL page"
+    assert bench.text() == f"Config error {PROBLEM} ROLL owner"
     assert all(map(bench.shows_its_card, bench.panels))
 
 

@@ -56,7 +56,7 @@ def test_a_button_that_is_taken_or_of_another_kind_says_so(tmp_path):
     bench.press(17, 17)
     assert "TENZI That one is taken" in bench.text()
     bench.press(key)
-    assert "TENZI Not a pin and a USB key" in bench.text()
+    assert "TENZI Don't mix pins and USB" in bench.text()
     bench.press(27, 27)
     assert "ROLL That one is taken" in bench.text(2)
 
