@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -18,6 +19,7 @@ from tenzi_pi.setup.machine import Machine
 from tenzi_pi.setup.paging import Page, paged, pages_of
 from tenzi_pi.setup.questions import READING_TIME, Questions
 from tenzi_pi.setup.screens import Wiring
+from tenzi_pi.storage.good_config import last_good
 from tenzi_pi.ui.view import Card
 from tenzi_pi.ui.words import say, say_lines
 from tenzi_pi.units import NEVER
@@ -83,10 +85,13 @@ class Finder(SetupBox):
             log.info("saved the parts that were found" if saved else "kept the config")
 
     def _old_files(self) -> ConfigFiles:
-        try:
-            return read_files(self._config_path)
-        except InputError:
-            return {}
+        """Return the config's files. If they are broken, the last good ones stand in."""
+        files: ConfigFiles = {}
+        with suppress(InputError):
+            files = read_files(self._config_path)
+        if self._config_path.exists() and not valid_config(files):
+            return last_good(self._state_dir) or files
+        return files
 
     def _save(self) -> None:
         seats = list(self.questions.seats.values())

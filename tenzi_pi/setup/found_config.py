@@ -1,5 +1,6 @@
 """Writes what the finder found as a config, with only what differs from the defaults."""
 
+import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from typing import Any
@@ -57,6 +58,8 @@ def found_config(
             seat |= {} if number in config.seats else {"name": f"Seat {number}"}
         files = old | {CONFIG_NAME: with_seats(text, changes, box)}
         check_files(files)
+    if text == _HEADING:  # tomlkit leaves no empty line between the tables that it adds
+        files[CONFIG_NAME] = re.sub(r"\n+\[", "\n\n[", files[CONFIG_NAME])
     return files
 
 

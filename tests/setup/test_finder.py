@@ -28,6 +28,7 @@ def test_the_standard_build_gives_a_config_of_empty_seats(tmp_path):
     assert ("Found 4 seats" in bench.text(3), bench.requests) == (True, [])
     bench.press(13)
     assert tomllib.loads(bench.saved_text) == {"seat": [{}] * 4}
+    assert bench.saved_text.endswith("\n\n[[seat]]" * 4 + "\n")
     assert [path.name for path in tmp_path.iterdir()] == ["boot"]
     bench.box.close()
     while bench.box.screens.step(bench.now) == bench.now:
@@ -149,6 +150,14 @@ def test_a_config_is_replaced_only_after_asking(tmp_path, old, replaces):
         assert (bench.saved.seats[1].roll, "Zoë" in bench.saved_text) == (20, old == ONE_SEAT)
     else:
         assert (bench.requests, "Nothing has changed" in bench.text()) == ([KeepConfig()], True)
+
+
+def test_the_last_good_config_gives_the_names_that_a_broken_one_cannot(tmp_path):
+    bench = Bench(tmp_path, [0])
+    bench.remember(ONE_SEAT)
+    bench.put(bench.config, "broken")
+    bench.find().press(20, 21, 21, 21)
+    assert bench.saved.seats[1].name == "Zoë"
 
 
 def test_a_box_that_is_left_keeps_its_config_and_speaks_its_language(tmp_path):
