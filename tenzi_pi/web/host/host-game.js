@@ -2,7 +2,8 @@
 
 import { $, draw, make } from "./common.js";
 import { state } from "./host-link.js";
-import { openSheet, rowButton, send, words } from "./host-parts.js";
+import { send } from "./host-parts.js";
+import { openSheet, rowButton, words } from "./tabs.js";
 import { say } from "./words.js";
 
 /** Makes the row of a group or of a choice. `back` returns to the sheet that the row is in. */

@@ -1,11 +1,11 @@
 // Speaks to the box for the host's page, and tells the host what it answers.
 
 import { $, draw, ifAllowed } from "./common.js";
+import { tell } from "./tabs.js";
 import { followLanguage } from "./words.js";
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 8000;
-const MESSAGE_MS = 7000;
 const KEY = "tenzi host";
 
 export let state = null;
@@ -13,15 +13,8 @@ export const wanted = { rounds: 20 };
 let code = location.pathname.split("/").pop();
 let key = ifAllowed(() => sessionStorage.getItem(KEY)) ?? "";
 let asked = 0; // so that a state that has been overtaken is dropped
-let onChange, messageTimer;
+let onChange;
 let isLocked = false;
-
-export function tell(text) {
-  $("#message").hidden = !text;
-  draw($("#message"), text);
-  clearTimeout(messageTimer);
-  if (text) messageTimer = setTimeout(tell, MESSAGE_MS, "");
-}
 
 /** Gives the box's answer. If it refuses or is away, that is shown, and the answer is null. */
 export async function ask(path, body) {

@@ -1,8 +1,9 @@
 // Adds people. A list is shown as a preview first, and nothing happens until the host confirms it.
 
 import { $, make } from "./common.js";
-import { ask, tell } from "./host-link.js";
-import { field, openSheet, send } from "./host-parts.js";
+import { ask } from "./host-link.js";
+import { send } from "./host-parts.js";
+import { field, openSheet, tell } from "./tabs.js";
 import { say } from "./words.js";
 
 const add = (names) => send({ do: "AddList", names }, { then: () => ($("#names").value = "") });

@@ -2,7 +2,8 @@
 
 import { $, draw, make } from "./common.js";
 import { exchange, state, wanted } from "./host-link.js";
-import { button, drawRows, pick, rowButton, send, words } from "./host-parts.js";
+import { drawRows, pick, send } from "./host-parts.js";
+import { button, rowButton, words } from "./tabs.js";
 import { say } from "./words.js";
 
 const strike = (round, then) => send({ do: "Strike", round }, { verb: say("page.host.strike_round", { round }), then });

@@ -2,7 +2,8 @@
 
 import { $, draw, make, tinted } from "./common.js";
 import { state } from "./host-link.js";
-import { button, drawRows, names, personWith, pick, rankingRow, rowButton, send, words } from "./host-parts.js";
+import { drawRows, names, personWith, pick, rankingRow, send } from "./host-parts.js";
+import { button, rowButton, words } from "./tabs.js";
 import { say, sayAround } from "./words.js";
 
 function calledRow({ person, name, where, is_ready, heat }) {

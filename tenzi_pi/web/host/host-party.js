@@ -2,7 +2,8 @@
 
 import { $, draw, make } from "./common.js";
 import { ask, state } from "./host-link.js";
-import { button, drawRows, openSheet, rankingRow, rowButton, send, words } from "./host-parts.js";
+import { drawRows, rankingRow, send } from "./host-parts.js";
+import { button, openSheet, rowButton, words } from "./tabs.js";
 import { say } from "./words.js";
 
 let listedFor; // the party whose predecessors are listed

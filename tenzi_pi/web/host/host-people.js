@@ -2,7 +2,8 @@
 
 import { $, draw, make } from "./common.js";
 import { state } from "./host-link.js";
-import { button, drawRows, field, openSheet, personWith, pick, rowButton, send, words } from "./host-parts.js";
+import { drawRows, personWith, pick, send } from "./host-parts.js";
+import { button, field, openSheet, rowButton, words } from "./tabs.js";
 import { say } from "./words.js";
 
 const TABLES_LEVEL = { choice: null, label: say("page.host.tables_level"), about: say("page.host.about_tables_level") };

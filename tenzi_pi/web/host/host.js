@@ -2,27 +2,22 @@
 
 import { $, draw } from "./common.js";
 import { showGame } from "./host-game.js";
-import { follow, state, tell } from "./host-link.js";
+import { follow, state } from "./host-link.js";
 import "./host-list.js";
 import { showMend } from "./host-mend.js";
 import { showNow } from "./host-now.js";
-import { closeSheet, send } from "./host-parts.js";
+import { send } from "./host-parts.js";
 import { showParty } from "./host-party.js";
 import { showPeople } from "./host-people.js";
+import { closeSheet, showTab, whenTabIsChosen } from "./tabs.js";
 import { say } from "./words.js";
-
-const tabs = [...$("#tabs").children];
 
 function show(isOpening = false) {
   if (!state) closeSheet();
   $("footer").hidden = $("#scoreboard").hidden = !state;
   $("main").hidden = !state || !$("#sheet").hidden;
   if (!state) return;
-  const open = tabs.find((tab) => tab.hash === location.hash) ?? tabs[0];
-  for (const tab of tabs) {
-    tab.setAttribute("aria-current", tab === open);
-    $(`#tab-${tab.hash.slice(1)}`).hidden = tab !== open;
-  }
+  showTab();
   $("#scoreboard").href = state.scoreboard;
   $("#erasing").hidden = !state.is_erasing;
   $("#undo").disabled = !state.undo;
@@ -34,15 +29,7 @@ function show(isOpening = false) {
   showParty(isOpening);
 }
 
-for (const tab of tabs) {
-  tab.onclick = (event) => {
-    event.preventDefault();
-    history.replaceState(null, "", tab.hash);
-    tell("");
-    show(true);
-    $("main").scrollTop = 0;
-  };
-}
+whenTabIsChosen(() => show(true));
 $("#undo").onclick = () => send({ do: "Undo" }, { verb: say("page.host.undo") });
 $("#locked").onsubmit = (event) => {
   event.preventDefault();

@@ -5,7 +5,7 @@ import secrets
 from collections.abc import Callable
 from io import StringIO
 from time import monotonic_ns
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import msgspec
 from aiohttp import web
@@ -21,6 +21,7 @@ from tenzi_pi.ui.languages import ENGLISH, languages
 from tenzi_pi.ui.words import say, speaking, spoken
 from tenzi_pi.web.access.codes import HOST_LETTERS
 from tenzi_pi.web.access.party import PartyAccess
+from tenzi_pi.web.bodies import as_json, read_body
 from tenzi_pi.web.host.results import describe_past_parties, describe_ranking
 from tenzi_pi.web.host.state import HostState, describe_list
 from tenzi_pi.web.host.warnings import report, warning
@@ -93,7 +94,7 @@ class HostRoutes:
     async def _look(self, request: web.Request) -> web.Response:
         self._require_code(request)
         rounds = _number(request, "rounds", ROUNDS_LISTED)
-        return _json(await self._access.on_loop(lambda: self._describe(rounds)))
+        return as_json(await self._access.on_loop(lambda: self._describe(rounds)))
 
     async def _command(self, request: web.Request) -> web.Response:
         """Carry out a command. With `?ask`, one that would lose anything only gets its warning."""
@@ -119,7 +120,7 @@ class HostRoutes:
 
         try:
             await _off_loop(lambda: self._box.check_with_history(command))
-            return _json(await self._access.on_loop(carry_out))
+            return as_json(await self._access.on_loop(carry_out))
         except InputError as error:
             raise web.HTTPConflict(text=str(error)) from None
 
@@ -128,7 +129,7 @@ class HostRoutes:
         data, party = await _body(request), self._state.party
         columns = [_whole("column", one) for one in request.query.getall("column", ())]
         try:
-            return _json(await _off_loop(lambda: describe_list(data, columns, party)))
+            return as_json(await _off_loop(lambda: describe_list(data, columns, party)))
         except InputError as error:
             raise web.HTTPBadRequest(text=say("host.bad_list", why=error)) from None
 
@@ -136,10 +137,10 @@ class HostRoutes:
         self._require_code(request)
         history, now = self._history, self._state.party.number
         parties = await _off_loop(lambda: history.past_parties(now)) if history else []
-        return _json(describe_past_parties(parties))
+        return as_json(describe_past_parties(parties))
 
     async def _ranking(self, request: web.Request) -> web.Response:
-        return _json(describe_ranking(await self._party_asked_for(request)))
+        return as_json(describe_ranking(await self._party_asked_for(request)))
 
     async def _results(self, request: web.Request) -> web.Response:
         party, sheet = await self._party_asked_for(request), StringIO()
@@ -195,10 +196,6 @@ async def _off_loop(job: Callable[[], T]) -> T:
         raise web.HTTPServiceUnavailable(text=say("past.unreadable")) from None
 
 
-def _json(answer: Any) -> web.Response:
-    return web.Response(body=msgspec.json.encode(answer), content_type="application/json")
-
-
 def _number(request: web.Request, name: str, usual: int) -> int:
     return _whole(name, request.query.get(name, str(usual)))
 
@@ -210,8 +207,4 @@ def _whole(name: str, given: str) -> int:
 
 
 async def _body(request: web.Request) -> bytes:
-    try:
-        return await request.clone(client_max_size=MAX_BYTES + 1).read()
-    except web.HTTPRequestEntityTooLarge as error:
-        error.text = say("host.too_large", size=MAX_BYTES // 1024)
-        raise
+    return await read_body(request, MAX_BYTES, "host.too_large")
