@@ -8,12 +8,15 @@ from tenzi_pi.ui.words import say, say_lines
 from tenzi_pi.units import NEVER, SECOND
 
 TURN = 8 * SECOND
+_ROW = 13  # characters of an address, beside a QR code
 
 
 def address_card(title: str, address: str, code: str) -> Card:
     """A card with an address and its QR code. Capitals make that smaller, so it is drawn larger."""
     host, _, port = address.rpartition(":")
-    return Card(title=title, lines=(host, f":{port}/", code), qr=f"http://{address}/{code}".upper())
+    split = host.rindex(".") if len(host) > _ROW and "." in host else len(host)
+    lines = (host[:split], f"{host[split:]}:{port}/", code)
+    return Card(title=title, lines=lines, qr=f"http://{address}/{code}".upper())
 
 
 def joining_card(invitation: Invitation, now: int) -> tuple[Card, int]:

@@ -230,7 +230,7 @@ def owners_page():
     for access in (
         message("owner.no_network"),
         message("owner.closed"),
-        OwnerAccess("192.168.1.20:8711", "BCDFGHJK"),
+        OwnerAccess("192.168.208.200:48808", "BCDFGHJK"),
         OwnerAccess("10.42.0.1:8711", "BCDFGHJK", ("tenzi-123", "abcdefghkm")),
     ):
         box_of(table).state.owner_access = access
