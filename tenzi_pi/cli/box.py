@@ -59,6 +59,7 @@ def _play(config: "Config", state_dir: Path, as_json: bool, keeps: Path | None =
     with never_collected():
         from tenzi_pi.runtime.pi import open_pi
         from tenzi_pi.web.launcher import Launcher
+        from tenzi_pi.web.owner.launcher import offer_owner_page
 
     with logging_to_stderr(), open_pi(config, state_dir) as box:
         if keeps:
@@ -66,6 +67,7 @@ def _play(config: "Config", state_dir: Path, as_json: bool, keeps: Path | None =
         if as_json:
             _print_results(box)
         Launcher(box).open_or_log()
+        offer_owner_page(box, keeps)
         if config.mqtt:
             _start_mqtt(box, config.mqtt)
         box.run()

@@ -17,7 +17,15 @@ FILES = [path for kind in ("py", "js", "html") for path in ROOT.rglob(f"*.{kind}
 SOURCE = "".join(path.read_text("utf-8") for path in FILES)
 SECTIONS = "|".join({id_.split(".")[0] for id_ in WORDS})
 SPELLED_OUT = set(re.findall(rf'"((?:{SECTIONS})\.[a-z_.]+)"', SOURCE))
-NOT_IDS = {"party.key", "phone.html", "host.html", "result.seats", "result.seats.", "page.shared."}
+NOT_IDS = {
+    "owner.html",
+    "party.key",
+    "phone.html",
+    "host.html",
+    "result.seats",
+    "result.seats.",
+    "page.shared.",
+}
 PAGE_IDS = {
     path: set(
         re.findall(r'(?:say\w*\("|"(?=page\.)|(?<!\$)\{)(\w+\.[\w.]+)', path.read_text("utf-8"))

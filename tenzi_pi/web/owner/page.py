@@ -24,9 +24,11 @@ from tenzi_pi.ui.words import say
 from tenzi_pi.units import SECOND
 from tenzi_pi.web import address
 from tenzi_pi.web.access.codes import LETTERS, Guesses
+from tenzi_pi.web.files import serve_file
 from tenzi_pi.web.listener import listen
 from tenzi_pi.web.owner.box import Ask, OwnedBox
 from tenzi_pi.web.owner.opening import Opening, keep_opening, kept_opening
+from tenzi_pi.web.owner.routes import owner_routes
 from tenzi_pi.web.serving import Serving, application
 
 log = logging.getLogger(__name__)
@@ -41,7 +43,7 @@ class OwnerPage:
 
     With no `game`, it shows the `problem` that stopped that. `on_change` is called from any thread
     with the access whenever the page is opened or its address changes, and with None when it has
-    closed. Leaving its `with` stops the server, but the service's next start has the same code.
+    closed. Leaving its `with` stops it.
     """
 
     def __init__(
@@ -68,6 +70,10 @@ class OwnerPage:
         return self
 
     def __exit__(self, *_: object) -> None:
+        self.stop()
+
+    def stop(self) -> None:
+        """Stop the server, and leave the code for the service's next start."""
         with self._lock:
             was, self._open = self._open, None
         if was:
@@ -114,11 +120,13 @@ class OwnerPage:
         opening = kept or Opening(code, 0, self._clock() + OPEN_FOR)
         opening.port = listener.getsockname()[1]
         app = application(self._where, self._box.language)
-        routes = [web.post("/close", self._close_by_request)]
+        routes = [web.post("/close", self._close_by_request), *owner_routes(self._box)]
         app.add_routes(
             web.route(one.method, "/{code}" + one.path, self._behind_code(one.handler))
             for one in routes
         )
+        # The page is served for any code, so that asking for one tells nothing.
+        app.router.add_get("/{code:[^/]*}", serve_file("owner.html"))
         self._open = opening, Serving(app, listener, [self._watch])
         log.info("the owner's page is open")
         return opening
@@ -164,7 +172,14 @@ class OwnerPage:
                 raise web.HTTPForbidden(text=str(error)) from None
             if "idle" not in request.query:
                 self._renew()
-            return await handler(request)
+            try:
+                return await handler(request)
+            except InputError as error:
+                raise web.HTTPBadRequest(text=str(error)) from None
+            except ConnectionError:
+                raise  # the phone has gone
+            except (BoxError, OSError) as error:
+                raise web.HTTPServiceUnavailable(text=str(error)) from None
 
         return answer
 
