@@ -97,7 +97,11 @@ install_config() {
 }
 
 # The config whose devices and config.txt lines the service needs.
-build_in_use() { if [[ -e $finding ]]; then echo "$new/systemd/finding.toml"; else echo "$config"; fi; }
+build_in_use() {
+    local file
+    for file in "$finding" "$config" /dev/null; do [[ ! -e $file ]] || break; done
+    echo "${file/#$finding/$new/systemd/finding.toml}"
+}
 
 write_permissions() {
     $dry && return
@@ -198,10 +202,13 @@ apply_config() {
     local edit must_reboot
     ! $dry || die 2 "--apply has no dry run"
     new=$(readlink "$current") || die 1 "nothing is installed yet; run this without --apply"
-    write_permissions
-    add_user
-    switch_to "$new"
-    edit_boot
+    # On a broken config the service says why. The error may quote a name, so it is not logged.
+    if "$new/bin/tenzi-pi" check "$(build_in_use)" &>/dev/null; then
+        write_permissions
+        add_user
+        switch_to "$new"
+        edit_boot
+    fi
     rm -f "$unapplied"
     if [[ -e $reboot_wanted ]]; then systemctl reboot; else systemctl restart tenzi-pi; fi
 }

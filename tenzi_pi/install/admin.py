@@ -71,14 +71,19 @@ def _change_config(request: admin.SaveConfig | admin.FindParts | admin.KeepConfi
     if _root_is_an_overlay():
         raise BoxError(say("admin.overlay"))
     with locked(SYSTEM_CONFIG.parent):
+        _applying("stop")  # or the last request's would take this one for done
         write_atomically(UNAPPLIED, b"")  # first, so that the next boot ends what a power cut stops
         if isinstance(request, admin.SaveConfig):
             replace_files(request.files, SYSTEM_CONFIG)
         if isinstance(request, admin.FindParts):
             write_atomically(FIND_PARTS, b"")
-        else:
+        elif SYSTEM_CONFIG.exists():
             FIND_PARTS.unlink(missing_ok=True)
-    subprocess.run(["systemctl", "restart", "--no-block", "tenzi-pi-apply"], check=True)
+        _applying("start", "--no-block")
+
+
+def _applying(*verb: str) -> None:
+    subprocess.run(["systemctl", *verb, "tenzi-pi-apply"], check=True)
 
 
 def _root_is_an_overlay() -> bool:

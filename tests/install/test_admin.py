@@ -30,7 +30,7 @@ def etc(tmp_path, monkeypatch):
 @pytest.fixture
 def commands(monkeypatch):
     ran = []
-    monkeypatch.setattr(subprocess, "run", lambda command, **_: ran.append(command[-1]))
+    monkeypatch.setattr(subprocess, "run", lambda command, **_: ran.append(command[1]))
     return ran
 
 
@@ -51,7 +51,7 @@ def test_a_saved_config_replaces_the_old_files_which_are_kept(etc, commands):
         OLD,
     )
     assert (root.FIND_PARTS.exists(), root.UNAPPLIED.exists()) == (False, True)
-    assert commands == ["tenzi-pi-apply"]
+    assert commands == ["stop", "start"]
     send(type="SaveConfig", files=new)
     assert not (etc / "earlier-2").exists()
 
@@ -60,6 +60,12 @@ def test_looking_for_parts_and_giving_up_leave_the_config(etc, commands):
     for kind, finding in (("FindParts", True), ("KeepConfig", False)):
         assert send(type=kind).status == 0
         assert (root.FIND_PARTS.exists(), read_files(etc / "config.toml")) == (finding, OLD)
+
+
+def test_a_box_with_no_config_to_keep_goes_on_looking(etc, commands):
+    root.SYSTEM_CONFIG.unlink()
+    assert (send(type="FindParts").status, send(type="KeepConfig").status) == (0, 0)
+    assert root.FIND_PARTS.exists()
 
 
 @pytest.mark.parametrize(
