@@ -38,7 +38,7 @@ box/bin/tenzi-pi simulate --seed 1 | grep wins
 box/bin/python -c 'import tenzi_pi.web.party, tenzi_pi.config.editing, tenzi_pi.outputs.mqtt'
 
 export PIP_NO_INDEX=1 PIP_FIND_LINKS=$HOME/bootfs/tenzi-pi/wheels
-box/bin/python "$PIP_FIND_LINKS"/pip-*.whl/pip install --quiet --no-compile pip
+box/bin/python "$(echo "$PIP_FIND_LINKS"/pip-*.whl)/pip" install --quiet --no-compile pip
 box/bin/python -m pip check
 box/bin/python -m pip install --quiet --no-compile --no-deps --force-reinstall built/*.whl
 box/bin/tenzi-pi card second

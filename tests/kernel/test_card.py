@@ -1,8 +1,12 @@
 """From `tenzi-pi card` to a finished round, with real cloud-init, no network and no login."""
 
+import json
+
 import pytest
 
 from tenzi_pi.config.files import check_files
+from tenzi_pi.table.menu import Menu
+from tenzi_pi.virtual.box import VirtualBox
 from tests.kernel.fresh_card import IMAGERS, FreshCard
 from tests.kernel.rig import CONFIG, panels_after, rounds
 
@@ -10,6 +14,19 @@ pytestmark = [pytest.mark.rig, pytest.mark.slow]
 
 BETTER = ("systemd/tenzi-pi.service", "party console", "console")
 BROKEN = ("systemd/tenzi-pi.service", "tenzi-pi run", "tenzi-pi a-bad-release")
+
+
+def way_to_the_page():
+    state = VirtualBox.bare(8).state
+    state.has_owner_page, presses = True, ["menu"]
+    menu = Menu(state, 1)
+    for wanted in ("box", "owner"):
+        while menu.entry.id != wanted:
+            menu.next_entry()
+            presses.append("roll")
+        menu.select()
+        presses.append("tenzi")
+    return presses
 
 
 @pytest.fixture(scope="module")
@@ -22,6 +39,11 @@ def seen(tmp_path_factory):
         laptop["imager's"] = {name: card.read(name) for name in IMAGERS}
         card.boot("answer_the_panels", "--reboots")
         card.boot("first_round")
+        (card.out / "way to the page.json").write_text(json.dumps(way_to_the_page()))
+        with card.copy(tmp_path_factory.mktemp("page"), "from_a_card.py") as twin:
+            twin.boot("look_after_it", "--reboots")
+            twin.boot("answer_again", "--reboots")
+            twin.boot("round_on_the_parts_found_again")
         card.prepare(edit=BETTER)
         card.boot("good_upgrade")
         laptop["upgraded"] = card.read("tenzi-pi.txt")
@@ -29,7 +51,7 @@ def seen(tmp_path_factory):
         card.boot("cut_at_the_switch", "--unplug")
         card.boot("bad_upgrade")
         laptop["rolled back"] = card.read("tenzi-pi.txt")
-    return card.seen | laptop
+    return twin.seen | card.seen | laptop
 
 
 @pytest.fixture(scope="module")
@@ -70,6 +92,35 @@ def test_the_service_is_confined_even_while_it_may_use_every_kind_of_part(seen):
 def test_a_round_is_won_with_nobody_logged_in(seen):
     (played,) = rounds(seen["first round"]["history"])
     assert (played["seats"][0]["place"], seen["first round"]["logins"]) == (1, "")
+
+
+def test_the_owners_page_listens_only_once_it_is_asked_for_and_runs_doctor(seen):
+    assert 8711 not in seen["port before it is asked for"]
+    texts = "\n".join(text for verdict, text, _ in seen["checks"] if verdict == "ok")
+    assert ("config.txt gives the build" in texts, "and no others" in texts) == (True, True)
+    assert [check for check in seen["checks"] if check[0] == "FAIL"] == []
+
+
+def test_a_seat_is_renamed_and_a_backup_takes_that_and_its_round_back(seen):
+    assert rounds(seen["renamed"]["history"])[1]["names"] == {"1": "Zoë; $(reboot)"}
+    for part in ("config", "history"):
+        assert seen["restored"][part] == seen["first round"][part]
+
+
+def test_a_broken_config_leaves_the_box_up_and_two_presses_mend_it(seen):
+    assert ("peizo" in seen["broken"]["problem"], seen["broken"]["has_last_good"]) == (True, True)
+    assert seen["mended"]["config"] == seen["first round"]["config"]
+    assert seen["broken"]["config"] in seen["mended"]["kept"]
+
+
+def test_only_the_service_may_ask_root(seen):
+    assert "Permission denied" in seen["root for another user"]["output"]
+
+
+def test_the_parts_can_be_found_again(seen):
+    config = check_files({"config.toml": seen["found again"]["config"]})
+    assert [[seat.roll, seat.tenzi] for seat in config.seats.values()] == seen["wired"][1::-1]
+    assert len(rounds(seen["found again"]["history"])) == 2
 
 
 def test_an_upgrade_keeps_the_history_and_the_config(seen):

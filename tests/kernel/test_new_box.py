@@ -9,7 +9,6 @@ from tenzi_pi.table.lobby import PoweringOff
 from tenzi_pi.ui.lobby import GoodbyeDisplay
 from tenzi_pi.ui.screens.bitmap import to_image
 from tenzi_pi.ui.screens.render import render
-from tenzi_pi.ui.view import Card
 from tenzi_pi.virtual.box import VirtualBox
 from tests.kernel.rig import CONFIG, STOCK_BOOT, panels_after, rounds
 
@@ -102,12 +101,11 @@ def test_selftest_names_swapped_wires(seen):
     assert selftest["status"] == 1
 
 
-def test_a_broken_config_reaches_the_panels_and_is_not_retried(seen):
+def test_a_broken_config_leaves_the_service_up_and_the_last_good_ones_panels_lit(seen):
     broken = seen["broken config"]
-    assert (broken["ActiveState"], broken["ExecMainStatus"]) == ("failed", "2")
-    (problem,) = re.findall(r"config.toml: (.*peizo.*)", broken["journal"])
-    card = Card(title="Config error", lines=(problem,))
-    assert all(shows(panel, card) for panel in panels_after(broken["wire"]))
+    assert broken["ActiveState"] == "active"
+    assert len(re.findall(r"config.toml: .*peizo", broken["journal"])) == 1
+    assert [panel.on for panel in panels_after(broken["wire"])] == [True] * 4 + [False] * 4
 
 
 def test_the_installer_refuses_a_broken_config(seen):

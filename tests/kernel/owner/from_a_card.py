@@ -3,6 +3,7 @@
 The rest only looks. The argument says which boot this is.
 """
 
+import json
 import os
 import signal
 import sys
@@ -10,12 +11,27 @@ import time
 from pathlib import Path
 
 import actions
-from actions import CONFIG, PREFIX, exposure, journal, run, see, service, tap, wait_for, wire
+import phone
+from actions import (
+    CONFIG,
+    MENU,
+    OUT,
+    PREFIX,
+    exposure,
+    journal,
+    run,
+    see,
+    service,
+    tap,
+    wait_for,
+    wire,
+)
 
 actions.PATIENCE_S = 1500
 CURRENT, CARD = PREFIX / "current", Path("/boot/firmware/tenzi-pi")
 # Seat 1's wires are swapped, and so are seat 2's and 3's ROLL. Seat 8 has the piezo's pin.
 WIRED = [(27, 17), (6, 23), (22, 13), (19, 16), (24, 25), (12, 7), (20, 21), (10, 18)]
+CONNECT = "import socket; socket.socket(socket.AF_UNIX).connect('/run/tenzi-pi-admin')"
 
 
 def the_box():
@@ -56,34 +72,48 @@ def until_it_restarts():
 
 
 def answer_the_panels():
-    wait_for(lambda: "8 panels" in journal())
-    time.sleep(5)
-    see("asking", {"wire": wire(), "exposure": exposure()})
+    answer(WIRED)
     see("wired", WIRED)
-    for pin in (pin for pair in WIRED for pin in pair):
-        press(pin)
-    see("answered", {"wire": wire(), "journal": journal()})
     press(WIRED[0][1])
     signal.pause()
 
 
-def press(pin):
+def answer_again():
+    """Only two seats are left. Their players skip the other panels, and replace the config."""
+    answer(WIRED[1::-1])
+    for _ in WIRED[2:]:
+        press(WIRED[0][0], 3)
+    for _ in ("save", "replace"):
+        press(WIRED[0][1])
+    signal.pause()
+
+
+def answer(pairs):
+    wait_for(lambda: "found a multiplexer" in journal())
+    time.sleep(5)
+    see("asking", {"wire": wire(), "exposure": exposure()})
+    for pin in (pin for pair in pairs for pin in pair):
+        press(pin)
+
+
+def press(pin, seconds=0.4):
     for down in (True, False):
         actions.hold(pin, down)
-        time.sleep(0.4 if down else 3)
+        time.sleep(seconds if down else 2)
 
 
 def play(roll, tenzi):
     wait_for(lambda: "ready, with" in journal())
+    before, rounds = journal().count("round over"), the_box()["history"]
 
     def mash():
         for _ in range(10):
             tap(roll)
             tap(tenzi)
-        return "round over" in journal()
+        return journal().count("round over") > before
 
     wait_for(mash)
-    wait_for(lambda: '"place": 1' in run("tenzi-pi", "history", "--json")["output"])
+    wait_for(lambda: the_box()["history"] != rounds)
 
 
 def first_round():
@@ -94,6 +124,41 @@ def first_round():
         "finished": Path("/var/lib/imager-finished").exists(),
         "owners": CONFIG.with_name("owners").read_text(),
     })  # fmt: skip
+
+
+def look_after_it():
+    wait_for(lambda: "ready, with" in journal())
+    phone.plug_in_a_cable()
+    see("port before it is asked for", phone.ports())
+    for button in json.loads((OUT / "way to the page.json").read_text()):
+        press({"menu": MENU, "roll": WIRED[0][0], "tenzi": WIRED[0][1]}[button])
+    phone.wait_for_the_page()
+    see("checks", json.loads(phone.ask("checks")))
+    backup, config = phone.ask("backup"), json.loads(phone.ask("config"))
+    config["seats"][0]["name"] = "Zoë; $(reboot)"
+    phone.restart_by("seats", {"version": config["version"], "seats": config["seats"]})
+    play(*WIRED[0])
+    see("renamed", the_box())
+    phone.restart_by("backup", backup)
+    see("restored", the_box())
+
+    CONFIG.write_text("[box]\npeizo = 18\n")
+    run("systemctl", "restart", "tenzi-pi")
+    phone.wait_for_the_page()
+    see("broken", the_box() | json.loads(phone.ask("config")))
+    before = phone.ask("state")
+    for _ in ("the last good one", "yes"):
+        press(WIRED[0][1])
+    phone.wait_for_the_page(other_than=before)
+    see("mended", the_box() | {"kept": [path.read_text() for path in CONFIG.parent.glob("*/*")]})
+    see("root for another user", run("runuser", "-u", "maker", "--", "python3", "-c", CONNECT))
+    phone.ask("find-parts", {})
+    signal.pause()
+
+
+def round_on_the_parts_found_again():
+    play(*WIRED[1])
+    see("found again", the_box())
 
 
 def round_on_the_given_config():

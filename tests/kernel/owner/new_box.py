@@ -119,10 +119,12 @@ def break_the_config():
     good = CONFIG.read_text()
     CONFIG.write_text("[box]\npeizo = 18\n")
     run("systemctl", "start", "tenzi-pi")
+    wait_for(lambda: "config is broken" in journal())
     time.sleep(5)  # longer than RestartSec
     see("broken config", service() | {"wire": wire(), "journal": journal()})
     see("install on a broken config", install())
     CONFIG.write_text(good)
+    run("systemctl", "stop", "tenzi-pi")
     run("chown", "-R", "root:root", STATE)  # as an uninstall leaves it
     run("systemctl", "start", "tenzi-pi")
     see("owners", [path.owner() for path in (STATE, HISTORY)])
