@@ -1,5 +1,6 @@
 """What the real `tenzi-pi run` costs on a real kernel: start-up time, idle CPU and memory."""
 
+from statistics import median
 from typing import Any
 
 from benchmarks.figures import judged, table
@@ -16,6 +17,7 @@ def measure(quick: bool) -> dict[str, Any]:
 
 def report(figures: dict[str, Any]) -> str:
     idle = figures["idle_percent"]
+    pictures = figures["first_picture_s"]
 
     def start_up(what: str, ratio: float) -> tuple[str, str, str, bool]:
         return (
@@ -26,6 +28,12 @@ def report(figures: dict[str, Any]) -> str:
         )
 
     rows = [
+        (
+            "The service's start to the first lobby picture",
+            f"{median(pictures):.1f} s, from {min(pictures):.1f} to {max(pictures):.1f}",
+            "",
+            True,
+        ),
         start_up("taking presses", figures["ready_ratio"]),
         start_up("the lobby on four panels", figures["lit_ratio"]),
         (
@@ -54,8 +62,10 @@ def report(figures: dict[str, Any]) -> str:
     cells = [(what, judged(figure, met), target) for what, figure, target, met in rows]
     return (
         table(("In the emulated guest", "Measured", "Target"), cells)
-        + f"\nStart-up is the median of {figures['starts']} warm runs. Each imports the libraries "
-        f"first ({figures['bare_import_s']:.1f} s) and is compared with that, because the "
-        "emulator's speed differs between processes. Emulation also inflates the idle share. For "
-        "the wake-ups the panels were made to sleep early, and no watchdog was set.\n"
+        + f"\nStart-up is the median of {figures['starts']} warm runs. The first row runs the "
+        f"unit's `ExecStartPre` ({figures['before_start_s']:.1f} s) and then the box, without "
+        "systemd. For the next two, each run imports a fixed list of libraries first "
+        f"({figures['bare_import_s']:.1f} s) and is compared with that, because the emulator's "
+        "speed differs between processes. Emulation also inflates the idle share. For the "
+        "wake-ups the panels were made to sleep early, and no watchdog was set.\n"
     )

@@ -15,8 +15,10 @@ from statistics import median
 from typing import Any
 
 from benchmarks.footprint import RESIDENT_MB
+from benchmarks.rig import PROJECT
 from tenzi_pi.config.schema import standard_config
 
+# The yardstick stays the same from release to release, though the box no longer imports luma.
 LIBRARIES = (
     "click, gpiod, gpiozero, luma.oled.device, msgspec, PIL.Image, PIL.ImageDraw, smbus2, "
     "sqlite3, tomllib"
@@ -26,6 +28,8 @@ LIBRARIES_FIRST = f"import time, {LIBRARIES}; print(time.monotonic(), flush=True
 SLEEP_SOON = "from tenzi_pi.table import lobby; lobby.DIM_AFTER = lobby.BLANK_AFTER = 5 * 10**9"
 TRANSCRIPT = Path("/sys/kernel/debug/i2c-sink")
 PANEL_ON, PANEL_OFF = rb"(?m)^3c 0081..af$", rb"(?m)^3c 00ae$"
+LIT_PIXEL = rb"(?m)^3c 400*[1-9a-f]"
+BEFORE_EACH_START = ["/bin/sh", str(PROJECT / "systemd/close-state.sh")]
 PATIENCE_S = 300
 
 
@@ -68,6 +72,12 @@ def from_now(command: bytes, panels: int) -> Callable[[], bool]:
     return sent
 
 
+def lobby_from_now(panels: int) -> Callable[[], bool]:
+    """Whether this many panels are on, with the lobby drawn. They may come on blank before that."""
+    on, drawn = from_now(PANEL_ON, panels), from_now(LIT_PIXEL, 1)
+    return lambda: on() and drawn()
+
+
 def usage(pid: int, window_s: int) -> tuple[float, int]:
     """The percentage of a core that a process's threads take, and how often they are run."""
 
@@ -86,7 +96,7 @@ def usage(pid: int, window_s: int) -> tuple[float, int]:
 def start_up(folder: Path, starts: int, window_s: int) -> dict[str, Any]:
     times = []
     for start in range(1 + starts):
-        all_lit, began = from_now(PANEL_ON, panels=4), time.monotonic()
+        all_lit, began = lobby_from_now(panels=4), time.monotonic()
         with running(LIBRARIES_FIRST, "--state-dir", str(folder)) as daemon:
             ready = time.monotonic() - began
             wait_for(all_lit)
@@ -103,6 +113,22 @@ def start_up(folder: Path, starts: int, window_s: int) -> dict[str, Any]:
         "lit_ratio": median(lit / bare for bare, _, lit in warm),
         "warm_starts_s": warm,
         "idle_percent": idle_percent,
+    }
+
+
+def service_start(folder: Path, starts: int) -> dict[str, Any]:
+    """Time the unit's two commands, up to the first lobby picture."""
+    times = []
+    for _ in range(starts):
+        shown, began = lobby_from_now(panels=1), time.monotonic()
+        subprocess.run(BEFORE_EACH_START, capture_output=True)  # which may fail, as in the unit
+        prepared = time.monotonic() - began
+        with running("", "--state-dir", str(folder)):
+            wait_for(shown)
+            times.append((prepared, time.monotonic() - began))
+    return {
+        "before_start_s": median(prepared for prepared, _ in times),
+        "first_picture_s": sorted(picture for _, picture in times),
     }
 
 
@@ -145,6 +171,7 @@ def main(quick: bool) -> dict[str, Any]:
     starts, window_s = (1, 3) if quick else (5, 10)
     with tempfile.TemporaryDirectory() as name:
         figures = {"window_s": window_s, **start_up(Path(name), starts, window_s)}
+        figures |= service_start(Path(name), starts)
         for key, scoreboard in zip(RESIDENT_MB, (False, True), strict=True):
             figures[key] = eight_seats(Path(name), scoreboard, window_s)
     return figures
