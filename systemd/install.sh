@@ -83,7 +83,7 @@ show_boot_edit() (
 refuse_an_overlay_root() {
     [[ $(findmnt --noheadings --output SOURCE /) != overlay* ]] ||
         die 1 "the root is an overlay, so every change would vanish at the next boot. Switch the \
-overlay file system off in raspi-config and reboot; docs/install.md has the steps"
+overlay file system off in raspi-config and reboot; docs/system.md has the steps"
 }
 
 # With the folder of challenges beside it, which it may name.

@@ -43,7 +43,7 @@ def _folder_problems(folder: Path, pi: Pi) -> Iterator[Check]:
         fix = "remount it read-write; a card that turns read-only by itself is worn out"
         yield Check("FAIL", f"State: {folder} is on a read-only disk", fix)
     elif kind in ("overlay", "tmpfs"):
-        fix = "switch the overlay file system off in raspi-config, or see docs/install.md"
+        fix = "switch the overlay file system off in raspi-config, or see docs/system.md"
         yield Check("note", f"State: {folder} is in memory, so history ends with the power", fix)
     if (free := shutil.disk_usage(folder).free) < MAX_BYTES:
         fix = "make room, for example with `sudo apt-get clean`"
