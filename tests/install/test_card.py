@@ -4,7 +4,6 @@ import errno
 import re
 import shutil
 from hashlib import sha256
-from importlib.metadata import requires
 from pathlib import Path
 from zipfile import ZipFile
 
@@ -145,7 +144,7 @@ def test_a_config_brings_its_challenges_and_its_password(tenzi_pi, card, no_down
 def test_scripts_from_a_windows_clone_get_a_shells_line_endings(tmp_path, monkeypatch):
     (tmp_path / "systemd").mkdir()
     (tmp_path / "systemd/install.sh").write_bytes(b"#!/bin/bash\r\ntrue\r\n")
-    monkeypatch.setattr(contents, "PACKAGE", tmp_path / "tenzi_pi")
+    monkeypatch.setattr(contents, "INSTALLER", tmp_path / "systemd")
     (tmp_path / "files").mkdir()
     contents.add_installer(tmp_path / "files")
     assert files_of(tmp_path / "files") == {"systemd/install.sh": b"#!/bin/bash\ntrue\n"}
@@ -156,7 +155,7 @@ def test_it_fetches_what_only_a_pi_needs_or_changes_nothing(tenzi_pi, card, tmp_
     monkeypatch.setattr(wheels, "MACHINE", "riscv64")  # which no laptop is
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(tmp_path))
-    for need in (one for one in requires("tenzi-pi") if "extra" not in one):
+    for need in wheels._described()[1]:
         add_wheel(tmp_path, re.match(r"[\w.-]+", need)[0], re.search(r">=([\d.]+)", need)[1])
     add_wheel(
         tmp_path, "pip", "99", 'for-a-pi; platform_machine == "riscv64"', 'no; os_name == "nt"'

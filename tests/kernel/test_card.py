@@ -95,7 +95,7 @@ def test_a_round_is_won_with_nobody_logged_in(seen):
 
 
 def test_the_owners_page_listens_only_once_it_is_asked_for_and_runs_doctor(seen):
-    assert 8711 not in seen["port before it is asked for"]
+    assert 8711 in {*seen["ports once it is open"]} - {*seen["ports before it is asked for"]}
     texts = "\n".join(text for verdict, text, _ in seen["checks"] if verdict == "ok")
     assert ("config.txt gives the build" in texts, "and no others" in texts) == (True, True)
     assert [check for check in seen["checks"] if check[0] == "FAIL"] == []
@@ -105,6 +105,7 @@ def test_a_seat_is_renamed_and_a_backup_takes_that_and_its_round_back(seen):
     assert rounds(seen["renamed"]["history"])[1]["names"] == {"1": "Zoë; $(reboot)"}
     for part in ("config", "history"):
         assert seen["restored"][part] == seen["first round"][part]
+        assert seen["restored in a terminal"][part] == seen["first round"][part]
 
 
 def test_a_broken_config_leaves_the_box_up_and_two_presses_mend_it(seen):

@@ -11,7 +11,7 @@ from tenzi_pi.config.mqtt import MqttConfig
 from tenzi_pi.config.schema import load_config
 from tenzi_pi.disk import read_limited
 from tenzi_pi.errors import InputError
-from tenzi_pi.install.card.wheels import PACKAGE
+from tenzi_pi.install.card.wheels import INSTALLER
 
 MAX_MQTT_FILE_BYTES = 1024 * 1024
 # Codes that name a region or a reserve, which no radio knows.
@@ -34,10 +34,8 @@ _NOT_COUNTRIES = {
 
 
 def add_installer(folder: Path) -> None:
-    # A wheel has these inside the package, and a clone has them beside it.
-    source = next(one for one in (PACKAGE / "systemd", PACKAGE.parent / "systemd") if one.is_dir())
     (folder / "systemd").mkdir()
-    for path in source.glob("[!.]*"):
+    for path in INSTALLER.glob("[!.]*"):
         # Git on Windows may have given them line endings that no shell takes.
         (folder / "systemd" / path.name).write_bytes(path.read_text("utf-8").encode())
 

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import tomllib
 from base64 import urlsafe_b64encode
 from collections.abc import Callable, Iterable, Iterator
 from email import message_from_bytes
@@ -20,7 +21,10 @@ from tenzi_pi.text import printable
 # What Raspberry Pi OS trixie has.
 MACHINE, PYTHON, GLIBC_MINOR = "aarch64", "3.13", 41
 PACKAGE = Path(tenzi_pi.__file__).parent
+# A wheel has the installer inside the package, and a clone has it beside that.
+INSTALLER = (PACKAGE if (PACKAGE / "systemd").is_dir() else PACKAGE.parent) / "systemd"
 
+_COMMAND = "[console_scripts]\ntenzi-pi = tenzi_pi.cli:main\n"
 _WHEEL = "Wheel-Version: 1.0\nGenerator: tenzi-pi\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
@@ -39,15 +43,16 @@ def gather_wheels(folder: Path, tell: Callable[[str], None]) -> None:
 
 def _pack_ourselves(folder: Path) -> None:
     """Make a wheel of the running code. The same code gives the same bytes."""
-    installed = distribution("tenzi-pi")
-    name = f"tenzi_pi-{installed.version}"
+    version, needs = _described()
+    name = f"tenzi_pi-{version}"
     files = {
         path.relative_to(PACKAGE.parent).as_posix(): path.read_bytes()
         for path in PACKAGE.rglob("*")
         if path.is_file() and path.suffix != ".pyc" and not path.name.startswith(".")
     }
-    texts = {part: installed.read_text(part) or "" for part in ("METADATA", "entry_points.txt")}
-    for part, text in {**texts, "WHEEL": _WHEEL}.items():
+    lines = ["Metadata-Version: 2.1", "Name: tenzi-pi", f"Version: {version}"]
+    metadata = "\n".join([*lines, *(f"Requires-Dist: {need}" for need in needs), ""])
+    for part, text in {"METADATA": metadata, "WHEEL": _WHEEL, "entry_points.txt": _COMMAND}.items():
         files[f"{name}.dist-info/{part}"] = text.encode()
     record = f"{name}.dist-info/RECORD"
     rows = (f"{path},sha256={_digest(data)},{len(data)}\n" for path, data in sorted(files.items()))
@@ -55,6 +60,15 @@ def _pack_ourselves(folder: Path) -> None:
     with ZipFile(folder / f"{name}-py3-none-any.whl", "w") as wheel:
         for path, data in sorted(files.items()):
             wheel.writestr(ZipInfo(path), data, ZIP_DEFLATED)
+
+
+def _described() -> tuple[str, list[str]]:
+    """Return our version and requirements. A clone's may be newer than those that pip noted."""
+    if INSTALLER.parent == PACKAGE:
+        installed = distribution("tenzi-pi")
+        return installed.version, installed.requires or []
+    project = tomllib.loads(INSTALLER.with_name("pyproject.toml").read_text("utf-8"))["project"]
+    return project["version"], project["dependencies"]
 
 
 def _digest(data: bytes) -> str:

@@ -129,10 +129,11 @@ def first_round():
 def look_after_it():
     wait_for(lambda: "ready, with" in journal())
     phone.plug_in_a_cable()
-    see("port before it is asked for", phone.ports())
+    see("ports before it is asked for", phone.ports())
     for button in json.loads((OUT / "way to the page.json").read_text()):
         press({"menu": MENU, "roll": WIRED[0][0], "tenzi": WIRED[0][1]}[button])
     phone.wait_for_the_page()
+    see("ports once it is open", phone.ports())
     see("checks", json.loads(phone.ask("checks")))
     backup, config = phone.ask("backup"), json.loads(phone.ask("config"))
     config["seats"][0]["name"] = "Zoë; $(reboot)"
@@ -141,6 +142,12 @@ def look_after_it():
     see("renamed", the_box())
     phone.restart_by("backup", backup)
     see("restored", the_box())
+    run("tenzi-pi", "backup", "/root/backup.zip")
+    play(*WIRED[0])
+    before = phone.ask("state")
+    said = run("tenzi-pi", "restore", "/root/backup.zip")
+    phone.wait_for_the_page(other_than=before)
+    see("restored in a terminal", the_box() | said)
 
     CONFIG.write_text("[box]\npeizo = 18\n")
     run("systemctl", "restart", "tenzi-pi")
