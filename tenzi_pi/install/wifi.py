@@ -134,7 +134,7 @@ def _reason(complaint: str, heard: list[Station]) -> str:
     reason = next((id_ for said, id_ in _FAILURES.items() if said in complaint), "radio.failed")
     # WPA3 turns a wrong password away so early that NetworkManager thinks it found no network.
     is_wpa3 = any("WPA3" in station.security for station in heard)
-    return "radio.wpa3_refused" if is_wpa3 and reason == "radio.not_found" else reason
+    return "radio.turned_away" if is_wpa3 and reason == "radio.not_found" else reason
 
 
 def _keep(profile: Profile, trial: Path) -> None:

@@ -141,7 +141,7 @@ def test_what_cannot_work_is_refused_at_once(at_home, name, password, why):
         ("home", "wrong_password"),
         ("nowhere", "not_found"),
         ("mute", "no_address"),
-        ("new", "wpa3_refused"),
+        ("new", "turned_away"),
     ],
 )
 def test_a_failure_brings_the_last_network_back_and_says_why(at_home, start, name, why):
