@@ -3,8 +3,6 @@
 from hashlib import sha256
 from pathlib import Path
 
-from babel import Locale
-
 from tenzi_pi.config import reader
 from tenzi_pi.config.files import CONFIG_NAME, check_files, read_files, replace_files
 from tenzi_pi.config.mqtt import MqttConfig
@@ -12,25 +10,10 @@ from tenzi_pi.config.schema import load_config
 from tenzi_pi.disk import read_limited
 from tenzi_pi.errors import InputError
 from tenzi_pi.install.card.wheels import INSTALLER
+from tenzi_pi.ui.countries import countries
+from tenzi_pi.ui.languages import ENGLISH
 
 MAX_MQTT_FILE_BYTES = 1024 * 1024
-# Codes that name a region or a reserve, which no radio knows.
-_NOT_COUNTRIES = {
-    "AC",
-    "CP",
-    "CQ",
-    "DG",
-    "EA",
-    "EU",
-    "EZ",
-    "IC",
-    "QO",
-    "TA",
-    "UN",
-    "XA",
-    "XB",
-    "ZZ",
-}
 
 
 def add_installer(folder: Path) -> None:
@@ -42,7 +25,7 @@ def add_installer(folder: Path) -> None:
 
 def add_country(folder: Path, country: str) -> None:
     code = country.strip().upper()
-    if not code.isalpha() or code in _NOT_COUNTRIES or code not in Locale("en").territories:
+    if code not in countries(ENGLISH):
         fix = "the United Kingdom is GB" if code == "UK" else "give two letters, such as GB or US"
         raise reader.wrong("--country", country, f"no such country; {fix}")
     (folder / "country").write_text(code)

@@ -1,13 +1,11 @@
 """The owner's routes for Wi-Fi. Root checks each request, and does the work."""
 
 import asyncio
-from functools import cache
 
 from aiohttp import web
-from babel import Locale
-from babel.core import get_global
 
 from tenzi_pi.runtime.admin import JoinNetwork, SetCountry, ShowWifi
+from tenzi_pi.ui.countries import countries
 from tenzi_pi.ui.words import spoken
 from tenzi_pi.web.bodies import as_json
 from tenzi_pi.web.owner.box import OwnedBox, sent
@@ -24,7 +22,7 @@ def wifi_routes(box: OwnedBox) -> list[web.RouteDef]:
         return await box.relay(await sent(request, SetCountry))
 
     async def list_countries(_: web.Request) -> web.Response:
-        return as_json(await asyncio.to_thread(_countries, spoken()))
+        return as_json(await asyncio.to_thread(countries, spoken()))
 
     return [
         web.get("/wifi", look),
@@ -32,11 +30,3 @@ def wifi_routes(box: OwnedBox) -> list[web.RouteDef]:
         web.get("/countries", list_countries),
         web.post("/country", set_country),
     ]
-
-
-@cache
-def _countries(language: str) -> dict[str, str]:
-    """Return each country's name by its code. Babel's other regions have no time zone."""
-    names = Locale.parse(language).territories
-    codes = (code for code in get_global("territory_zones") if code.isalpha() and code != "ZZ")
-    return {code: names.get(code, code) for code in codes}
