@@ -18,6 +18,7 @@ tell() {
 # Imager's settings come first, since a reboot would cut them short for good. On a card with no
 # user, the wizard that asks for one may hold cloud-init's last stage back for ever.
 wait_for_cloud_init() {
+    SECONDS=0
     while [[ $(systemctl list-jobs --no-legend cloud-final.service) ]] && ((SECONDS < 600)) &&
         [[ $(systemctl is-active userconfig.service) != activating ]]; do sleep 2; done
 }
@@ -53,7 +54,7 @@ before you pull it out."
     fi
     tell "$verdict"
     rm $files/SHA256SUMS && sync && rm -r $files && sync
-    [[ ! -e /run/tenzi-pi-reboot ]] || systemctl reboot
+    [[ ! -e /run/tenzi-pi-reboot ]] || { wait_for_cloud_init; systemctl reboot; }
 }
 
 main; exit # on one line, since it deletes this file
