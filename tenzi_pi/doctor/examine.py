@@ -31,7 +31,7 @@ def examine(config: Config, pi: Pi) -> Iterator[Check]:
         yield from boot.checks
         yield from pins.check_pins(config, chip, CONSUMER, boot, pi)
         if running and panels_by_bus(config):
-            text = "The service holds the pins, so the panels and the I2C speed were not checked"
+            text = "The service holds the pins, so doctor sent nothing on the I2C buses"
             yield Check("note", text, f"{STOP_THE_SERVICE}, and run doctor again")
         yield from i2c.check_i2c(config, pi, boot.remedy, running)
         if config.spi:

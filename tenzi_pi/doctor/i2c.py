@@ -15,7 +15,7 @@ from tenzi_pi.install.pins import BUILT_IN_BUSES, has_multiplexer, panels_by_bus
 from tenzi_pi.install.wiring import place
 from tenzi_pi.outputs.panels import oled
 from tenzi_pi.outputs.panels.panel import FRAME_BYTES
-from tenzi_pi.outputs.panels.probing import answers, is_stuck, wired_directly
+from tenzi_pi.outputs.panels.probing import answers, is_stuck, why_silent, wired_directly
 from tenzi_pi.outputs.panels.wire import I2cWire
 from tenzi_pi.units import MS, SECOND
 
@@ -136,10 +136,7 @@ def _why_absent(wire: I2cWire, panel: PanelConfig, error: OSError, known: list[P
             stray = replace(panel, channel=channel, address=address)
             if taken.isdisjoint({(channel, address), (None, address)}) and answers(wire, stray):
                 return f"a panel answers as {place(stray)}; move it, or say so in the config"
-    fix = "check its four wires against the labels on the module, whose order varies"
-    if panel.address != PANEL_ADDRESSES[0]:
-        fix += ", and that its address jumper is moved"
-    return f"{fix}; some modules never answer, as hardware/variations.md explains"
+    return why_silent(panel)
 
 
 def _speed(wire: I2cWire, panel: PanelConfig, khz: int, pi: Pi, remedy: str) -> Check:

@@ -98,6 +98,7 @@ def test_the_owners_page_listens_only_once_it_is_asked_for_and_runs_doctor(seen)
     assert 8711 in {*seen["ports once it is open"]} - {*seen["ports before it is asked for"]}
     texts = "\n".join(text for verdict, text, _ in seen["checks"] if verdict == "ok")
     assert ("config.txt gives the build" in texts, "and no others" in texts) == (True, True)
+    assert texts.count("answers the game") == 8
     assert [check for check in seen["checks"] if check[0] == "FAIL"] == []
 
 

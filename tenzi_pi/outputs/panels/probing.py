@@ -36,3 +36,11 @@ def wired_directly(wire: I2cWire, multiplexer: int) -> list[int]:
         return [one for one in PANEL_ADDRESSES if answers(wire, PanelConfig(address=one))]
     finally:
         wire.send(None, multiplexer, b"\1")
+
+
+def why_silent(panel: PanelConfig) -> str:
+    """Return the advice for a panel that does not answer."""
+    fix = "check its four wires against the labels on the module, whose order varies"
+    if panel.address != PANEL_ADDRESSES[0]:
+        fix += ", and that its address jumper is moved"
+    return f"{fix}; some modules never answer, as hardware/variations.md explains"

@@ -2,12 +2,15 @@
 
 import asyncio
 import secrets
+from collections.abc import Iterator
 
 import msgspec
 from aiohttp import web
 
 from tenzi_pi.errors import InputError
+from tenzi_pi.outputs.panels.probing import why_silent
 from tenzi_pi.runtime.admin import Examine
+from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.runtime.network import local_name
 from tenzi_pi.storage import backup
 from tenzi_pi.ui.languages import ENGLISH, catalogue, languages
@@ -49,7 +52,8 @@ def owner_routes(box: OwnedBox) -> list[web.RouteDef]:
         return await look(request)
 
     async def examine(_: web.Request) -> web.Response:
-        return await box.relay(Examine())
+        checks = await asyncio.to_thread(box.ask, Examine())
+        return as_json([*checks, *(_panel_checks(box.game) if box.game else ())])
 
     return [
         web.get("/state", look),
@@ -59,3 +63,15 @@ def owner_routes(box: OwnedBox) -> list[web.RouteDef]:
         *wifi_routes(box),
         *BackupRoutes(box).routes(),
     ]
+
+
+def _panel_checks(game: LiveBox) -> Iterator[tuple[str, str, str]]:
+    """Say which I2C panels answer the game, since doctor may not use a bus that it is on."""
+    panels = {seat: one for scheduler in game.schedulers for seat, one in scheduler.panels.items()}
+    for number, seat in game.config.seats.items():
+        if seat.panel and seat.panel.cs is None:
+            label = f"Seat {number}'s panel"
+            if panels[number].present:
+                yield "ok", f"{label}: answers the game", ""
+            else:
+                yield "FAIL", f"{label}: does not answer the game", why_silent(seat.panel)

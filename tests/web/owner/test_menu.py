@@ -16,7 +16,7 @@ from tenzi_pi.web.owner.launcher import offer_owner_page
 from tests.driving import box_of, choose, go_to, scoreboard
 from tests.helpers import only_in_ci
 from tests.web.helpers import eventually, get
-from tests.web.owner.owned import call
+from tests.web.owner.owned import CHECKS, call
 from tests.web.party import hosts_url
 from tests.web.tour import on_loop
 
@@ -128,3 +128,15 @@ def test_offering_it_imports_no_server():
     program = "import sys, tenzi_pi.web.owner.launcher; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", program], text=True).split()
     assert {"aiohttp", "asyncio", "tomlkit", "tenzi_pi.runtime.admin"}.isdisjoint(loaded)
+
+
+def test_the_checks_name_a_panel_that_does_not_answer_the_game(open_box, owned):
+    game = open_box()
+    game.schedulers[0].wire._panels[1][1].unplug()
+    eventually(lambda: game.schedulers[0].panels[1].present)
+    game.schedulers[0].panels[2].distrust()
+    game.schedulers[0].posted.set()
+    eventually(lambda: not game.schedulers[0].panels[2].present)
+    first, second, *_ = owned.open(game=game).get("checks")[len(CHECKS) :]
+    assert (first[0], second[0], second[1][:6]) == ("ok", "FAIL", "Seat 2")
+    assert "four wires" in second[2]
