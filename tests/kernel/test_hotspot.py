@@ -30,7 +30,7 @@ def test_the_installer_says_what_is_missing(seen, attempt, status, advice):
 
 def test_it_sets_the_country_and_the_network_is_up_with_no_reboot(seen):
     assert seen["hotspot"]["status"] == 0, seen["hotspot"]["output"]
-    assert seen["raspi-config"] == "nonint do_wifi_country GB\n"
+    assert seen["country"] == "GB\n"
     assert seen["bench"]["connection"] == HOTSPOT
 
 

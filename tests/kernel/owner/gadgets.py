@@ -15,7 +15,7 @@ DRIVERS = {
     "usb": "usb-common usbcore uhci-hcd hid usbhid hid-generic uhid ff-memless hid-sony",
     "screen": "drm drm_kms_helper ttm drm_ttm_helper drm_vram_helper bochs",
     "spi": "spi-sink",
-    "radios": "ccm cmac libarc4 rfkill cfg80211 mac80211 mac80211_hwsim",
+    "radios": "ccm cmac libarc4 rfkill cfg80211 mac80211 mac80211_hwsim,radios=3",
 }
 ENCODER_NAME = "Generic USB Joystick"
 ROLL, TENZI = 0x120, 0x121  # a joystick's first two buttons
@@ -39,8 +39,8 @@ _BUZZ_DESCRIPTOR = bytes.fromhex(
 
 def load(what: str) -> None:
     """Loading its drivers is what plugs one of QEMU's own devices in."""
-    for name in DRIVERS[what].split():
-        subprocess.run([MODULES / "insmod", MODULES / f"{name}.ko"], check=True)
+    for name, *options in (driver.split(",") for driver in DRIVERS[what].split()):
+        subprocess.run([MODULES / "insmod", MODULES / f"{name}.ko", *options], check=True)
 
 
 def devices_open_in(pid: int | str) -> list[str]:

@@ -21,28 +21,11 @@ from actions import (
     wait_for,
     wait_for_the_service,
 )
-from neighbour import HOME, HOME_PASSWORD, must
+from neighbour import HOME, HOME_PASSWORD, must, next_boot_is
 
 DETAILS = CONFIG.with_name("hotspot.json")
 PROFILES = Path("/etc/NetworkManager/system-connections")
 HOTSPOT = "tenzi-pi-hotspot"
-# Debian has no raspi-config. This is the part of its work that the installer relies on.
-RASPI_CONFIG = '#!/bin/sh\necho "$*" >/run/raspi-config\nnmcli radio wifi on\n'
-RADIOS = """[Unit]
-Before=NetworkManager.service wpa_supplicant.service
-[Service]
-Type=oneshot
-RemainAfterExit=yes
-Environment=RIG_OUT={out} RIG_GPIO=
-ExecStart=python3 -B {out}/neighbour.py {place}
-[Install]
-WantedBy=multi-user.target
-"""
-
-
-def next_boot_is(place):
-    Path("/etc/systemd/system/radios.service").write_text(RADIOS.format(out=OUT, place=place))
-    must("systemctl", "enable", "--quiet", "radios", "NetworkManager")
 
 
 def connected_to():
@@ -68,13 +51,12 @@ def at_the_bench():
     must("systemctl", "start", "NetworkManager")
     must("nmcli", "radio", "wifi", "off")  # as on a card that has no country
     see("no country", install("--hotspot"))
-    Path("/usr/bin/raspi-config").write_text(RASPI_CONFIG)
-    Path("/usr/bin/raspi-config").chmod(0o755)
+    neighbour.add_raspi_config()
     home = ("con-name", HOME, "ssid", HOME, "wifi-sec.key-mgmt", "wpa-psk")
     must("nmcli", "connection", "add", "type", "wifi", *home, "wifi-sec.psk", HOME_PASSWORD)
     CONFIG.write_text(CONFIG.read_text() + "\n[table]\nphones = true\n")
     see("hotspot", install("--hotspot", "--country", "gb"))
-    see("raspi-config", Path("/run/raspi-config").read_text())
+    see("country", run("raspi-config", "nonint", "get_wifi_country")["output"])
     wait_for(connected_to)
     see("bench", network())
     see("read by another user", run(*MAKER, "cat", DETAILS))
