@@ -54,8 +54,8 @@ class SetupBox(ABC):
             while self._jobs:
                 self._jobs.popleft()(now)
             for push in listener.read(now):
-                # A press that wakes the screens answers nothing, since it was made blind.
-                if push.at < self._touched_at + DARK_AFTER:
+                # A press that wakes the screens answers nothing, as in the lobby.
+                if push.at < self._touched_at + DIM_AFTER:
                     self.hear(push)
                 if push.released:
                     self._touched_at = push.at

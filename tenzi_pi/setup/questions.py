@@ -66,11 +66,15 @@ class Questions:
         wants_button = self._asked is not None and len(self._given) < 2
         pause = SETTLING if wants_button else READING_TIME
         if self.verdict or push.began < self._answered_at + pause:
-            return
+            return None
         if not wants_button:
             answered = push.released and self._choose(push)
+        elif push.released:
+            answered = self._take(push.source)
+        elif any(push.source == seat.tenzi for seat in self.seats.values()):
+            return self._start(push.at)
         else:
-            answered = self._take(push.source) if push.released else self._skip(push.source)
+            answered = self._skip(push.source)
         if answered:
             self._refusal, self._answered_at = "", push.at
             if self._asked is None and not self.seats:
@@ -142,7 +146,8 @@ class Questions:
     def _card(self, screen: int, asked: int) -> Card:
         if screen != asked and screen not in self.seats:
             lines = say_lines("finder.wait" if screen > asked else "finder.skipped")
-            return Card(title=say("learning.title"), lines=lines)
+            again = say("finder.hold_to_restart") if self.seats else ""
+            return Card(title=say("learning.title"), lines=lines, tenzi=again)
         seat = 1 + sum(other < screen for other in self.seats)
         card = Card(title=say("finder.seat", seat=seat), badge=say("learning.title"))
         if screen != asked and self._panel:

@@ -36,6 +36,15 @@ def test_the_standard_build_gives_a_config_of_empty_seats(tmp_path):
     assert ("Saved" in bench.text(4), bench.shows_its_card(4)) == (True, True)
 
 
+def test_holding_a_finished_seats_tenzi_takes_back_a_stray_press(tmp_path):
+    bench = Bench(tmp_path, range(3)).find()
+    bench.press(26, 27, 22)
+    assert bench.card(3).tenzi == "hold: start again"
+    bench.press(27, hold=2)
+    bench.press(17, 27, 22, 23, 6, 13, 13)
+    assert tomllib.loads(bench.saved_text) == {"seat": [{}] * 3}
+
+
 def test_noise_bounce_and_a_pin_that_was_low_are_no_presses(tmp_path):
     bench = Bench(tmp_path).find()
     bench.edge(4, False)  # it has been low since before the start
@@ -178,7 +187,9 @@ def test_panels_dim_and_go_dark_and_the_press_that_wakes_them_is_no_answer(tmp_p
     bright = (panel := bench.panels[1]).contrast
     bench.wait(5)
     assert (panel.on, panel.contrast < bright) == (True, True)
-    bench.wait(5)
+    bench.press(23)
+    assert (panel.contrast, bench.card().big) == (bright, "ROLL")
+    bench.wait(10)
     assert not panel.on
     bench.press(17, hold=2)
     assert (panel.on, panel.contrast, bench.card().big) == (True, bright, "ROLL")
