@@ -57,17 +57,29 @@ $("#language").onchange = async ({ target }) => {
   if (await send("language", { code: target.value })) tell(say("page.owner.language_set"));
   else target.value = state.language;
 };
+
+const typedSeats = () =>
+  [...$("#seats ol").children].map((row) => ({ name: $("input", row).value, colour: $("select", row).value }));
+const seatsDiffer = () => JSON.stringify(typedSeats()) !== JSON.stringify(config.seats);
+const textDiffers = () => Object.entries(edited).some(([name, text]) => text !== config.files[name]);
+
+/** Saves the seats or the text. If the other has been changed too, it first warns of that `loss`. */
+function save(path, changes, loss) {
+  const submit = () => restartBy(path, { version: config.version, ...changes });
+  if (loss) askTwice(say("page.owner.save"), [loss], submit);
+  else submit();
+}
+
 $("#seats").onsubmit = (event) => {
   event.preventDefault();
-  const seats = [...$("#seats ol").children].map((row) => ({ name: $("input", row).value, colour: $("select", row).value }));
-  if (JSON.stringify(seats) === JSON.stringify(config.seats)) tell(say("page.owner.unchanged"));
-  else restartBy("seats", { version: config.version, seats });
+  if (seatsDiffer()) save("seats", { seats: typedSeats() }, textDiffers() && say("page.owner.loses_text"));
+  else tell(say("page.owner.unchanged"));
 };
 $("#file-name").onchange = showFile;
 $("#text").oninput = ({ target }) => (edited[$("#file-name").value] = target.value);
 $("#editor").onsubmit = (event) => {
   event.preventDefault();
-  restartBy("config", { version: config.version, files: edited });
+  save("config", { files: edited }, seatsDiffer() && say("page.owner.loses_seats"));
 };
 $("#last-good").onclick = () => restartBy("last-good", { version: config.version });
 $("#find-parts").onclick = () =>

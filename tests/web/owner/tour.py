@@ -45,7 +45,11 @@ def tour(owned, game, visit):
     expect(page.locator("#seats input").nth(1)).to_have_value(NAME)
     page.click("summary")
     page.fill("#text", "[box]\ntv = 3\n")
-    page.click("#editor .gold")
+    page.locator("#seats input").first.fill("Bo")
+    for form in ("#seats", "#editor"):
+        page.click(f"{form} .gold")
+        yield sight(f"would lose the other of {form[1:]}", "#sheet")
+        page.click(CONFIRM if form == "#editor" else "#sheet-buttons button")
     yield sight("editor", "#message:has-text('box.tv')")
     page.click("#find-parts")
     yield sight("find parts", "#sheet")
