@@ -32,8 +32,8 @@ class BackupRoutes:
             )
             response = web.StreamResponse(
                 headers={
-                    "Content-Type": "application/zip",
-                    "Content-Disposition": f'attachment; filename="tenzi-pi-{date.today()}.zip"',
+                    "Content-Type": "application/octet-stream",  # Safari would unpack a zip
+                    "Content-Disposition": f'attachment; filename="{date.today()}.tenzi-backup"',
                     "Content-Length": str(file.seek(0, 2)),
                     NOTES_HEADER: json.dumps(notes),
                 }
