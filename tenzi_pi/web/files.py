@@ -5,6 +5,7 @@ import re
 from functools import cache
 from html import escape
 from pathlib import Path
+from urllib.parse import quote
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -30,6 +31,11 @@ def serve_file(name: str) -> Handler:
         return web.Response(body=body, content_type=_TYPES[kind], charset="utf-8")
 
     return serve
+
+
+async def without_slash(request: web.Request) -> web.Response:
+    """Send a browser to the same address with no last slash, where a page can find its files."""
+    raise web.HTTPFound("../" + quote(request.match_info["code"], safe="", errors="replace"))
 
 
 def _fill(html: str, page: str, language: str) -> str:

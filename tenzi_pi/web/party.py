@@ -1,11 +1,10 @@
 """Adds a party's routes to a server."""
 
-from urllib.parse import quote
-
 from aiohttp import web
 
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.web.access.party import PartyAccess
+from tenzi_pi.web.files import without_slash
 from tenzi_pi.web.host import routes as host
 from tenzi_pi.web.phone.guests import Guests
 from tenzi_pi.web.server import Server
@@ -24,14 +23,9 @@ def fit_party(server: Server, box: LiveBox) -> None:
         web.get("/phone", guests.serve),
         web.post("/phone", guests.carriers.take_post),
         web.get("/invitation", access.serve_invitation),
-        web.get("/{code:[^/]+}/", _without_slash),
+        web.get("/{code:[^/]+}/", without_slash),
         *host.HostRoutes(access).routes(),
     ]
     # A page is served for any code, so that asking for one tells nothing.
     server.pages[host.PATH] = "host.html"
     server.pages["/{code:[^/]+}"] = "phone.html"
-
-
-async def _without_slash(request: web.Request) -> web.Response:
-    """Send a browser to the same address with no last slash, where a page can find its files."""
-    raise web.HTTPFound("../" + quote(request.match_info["code"], safe="", errors="replace"))

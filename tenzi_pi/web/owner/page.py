@@ -24,7 +24,7 @@ from tenzi_pi.ui.words import say
 from tenzi_pi.units import SECOND
 from tenzi_pi.web import address
 from tenzi_pi.web.access.codes import LETTERS, Guesses
-from tenzi_pi.web.files import serve_file
+from tenzi_pi.web.files import serve_file, without_slash
 from tenzi_pi.web.listener import listen
 from tenzi_pi.web.owner.box import Ask, OwnedBox
 from tenzi_pi.web.owner.opening import Opening, keep_opening, kept_opening
@@ -127,6 +127,7 @@ class OwnerPage:
         )
         # The page is served for any code, so that asking for one tells nothing.
         app.router.add_get("/{code:[^/]*}", serve_file("owner.html"))
+        app.router.add_get("/{code:[^/]+}/", without_slash)
         self._open = opening, Serving(app, listener, [self._watch])
         log.info("the owner's page is open")
         return opening

@@ -111,3 +111,7 @@ def test_a_box_on_no_network_offers_its_own_and_its_address_follows(owned, monke
     moved = owned.shown.get(timeout=PATIENCE_S)
     assert moved.url == first.url.replace(network.local_name(), "10.42.0.1")
     assert moved.wifi == ("tenzi-123", "abcdefghkm")
+
+
+def test_an_address_with_a_last_slash_leads_to_the_page(owned):
+    assert owned.open().call("").headers["Location"] == f"../{owned.access.code}"
