@@ -68,6 +68,7 @@ from bookworm on; try: sudo systemctl enable --now NetworkManager"
     step "Setting the Wi-Fi country"
     run raspi-config nonint do_wifi_country "$country" ||
         die 1 "raspi-config could not set the Wi-Fi country to $country"
+    run sync # it has rewritten cmdline.txt, without which the Pi does not boot
 }
 
 add_hotspot() {

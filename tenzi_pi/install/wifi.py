@@ -1,6 +1,7 @@
 """Joins Wi-Fi networks and starts the box's own, through NetworkManager. It needs root."""
 
 import fcntl
+import os
 import subprocess
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -56,6 +57,7 @@ def set_country(code: str, group: str) -> None:
     """Set the country, and give the box a network of its own for good if it knows no other."""
     _find_radio()
     _raspi_config("do_wifi_country", code)
+    os.sync()  # it has rewritten cmdline.txt, without which the Pi does not boot
     if _country() != code:  # its exit status hides a boot partition that is read-only
         raise BoxError(say("radio.bad_country", code=code))
     if wifi_radio.priorities().keys() <= {hotspot.UUID}:
