@@ -28,10 +28,12 @@ run_the_installer() {
     [[ ! -e $files/config.toml ]] || options=(--config "$files/config.toml")
     # Imager's user may read the history, as if they had run the installer themselves.
     [[ -e /etc/tenzi-pi/owners ]] || SUDO_USER=$(getent passwd 1000 | cut -d: -f1)
-    SUDO_USER=${SUDO_USER-} bash $files/systemd/install.sh "${options[@]}" || return
-    [[ ! -e $files/country ]] ||
-        $installed/systemd/install.sh --hotspot --country "$(<$files/country)" ||
-        echo "The box's own Wi-Fi could not be set up. It plays all the same."
+    SUDO_USER=${SUDO_USER-} bash $files/systemd/install.sh "${options[@]}"
+}
+
+# A run of its own, so that a box whose Wi-Fi fails still gets the game.
+set_the_country() {
+    [[ ! -e $files/country ]] || $installed/systemd/install.sh --hotspot --country "$(<$files/country)"
 }
 
 main() {
@@ -50,8 +52,9 @@ before you pull it out."
         tell "FAILED: the last lines below say why. The Pi tries again at each start."
         exit 1
     else
-        verdict="FAILED: the last lines below say why."
+        verdict="FAILED: the lines below say why."
     fi
+    set_the_country 2>&1 | tee -a $log || verdict+=" Its own Wi-Fi could not be set up."
     tell "$verdict"
     rm $files/SHA256SUMS && sync && rm -r $files && sync
     [[ ! -e /run/tenzi-pi-reboot ]] || { wait_for_cloud_init; systemctl reboot; }

@@ -152,4 +152,4 @@ def test_power_cuts_only_make_the_install_start_again(cut):
 
 def test_neither_the_wizard_nor_a_missing_radio_holds_the_box_up(cut):
     assert cut["wizard"] == "activating\n"
-    assert "own Wi-Fi could not be set up" in cut["installed"]
+    assert "own Wi-Fi could not be set up" in cut["installed"].splitlines()[0]
