@@ -10,6 +10,7 @@ from zipfile import ZipFile
 import pytest
 
 from tenzi_pi.config.schema import load_config
+from tenzi_pi.install.boot.marks import BEGIN
 from tenzi_pi.install.card import contents, partition, wheels
 from tests.helpers import only_in_ci
 
@@ -74,7 +75,8 @@ def test_it_adds_its_files_and_leaves_imagers_alone(tenzi_pi, card, no_download,
         ({"kernel8.img": None, "vmlinuz": "Ubuntu"}, [], "not the boot partition"),
         ({"kernel7.img": ""}, [], "32-bit"),
         ({"issue.txt": "Raspberry Pi reference 2025-05-13"}, [], "older system"),
-        ({**NO_SEEDS, "cmdline.txt": BOOKWORM}, [], "older system"),
+        ({"cmdline.txt": BOOKWORM}, [], "older system"),
+        ({**NO_SEEDS, "cmdline.txt": "rootwait"}, [], "older system"),
         ({**NO_SEEDS, "issue.txt": "Raspberry Pi reference 2025-10-01"}, [], "older system"),
         ({"vendor-data": "#cloud-config\nruncmd: [mine]"}, [], "vendor-data, and it is in use"),
         ({}, ["--country", "uk"], "the United Kingdom is GB"),
@@ -117,14 +119,30 @@ def test_a_write_that_fails_leaves_the_last_files_whole(tenzi_pi, card, no_downl
     assert (status, "No space left" in error, files_of(card)) == (1, True, before)
 
 
-def test_a_second_run_replaces_the_first_and_quotes_the_pi(tenzi_pi, card, no_download):
+def test_another_run_keeps_the_choices_that_it_is_not_given(tenzi_pi, card, no_download, tmp_path):
+    (tmp_path / "mine.toml").write_text("[[seat]]")
+    assert "--country GB" in tenzi_pi("card", card, "--config", tmp_path / "mine.toml")[1]
     tenzi_pi("card", card, "--country", " gb")
-    assert (card / "tenzi-pi/country").read_text() == "GB"
-    (card / "tenzi-pi.txt").write_text("INSTALLED: well\x1b[2J\n\nThe log")
     _, output, _ = tenzi_pi("card", card)
-    assert ("INSTALLED: well" in output, "keeps its history" in output) == (True, True)
-    assert "\x1b" not in output
-    assert not (card / "tenzi-pi/country").exists()
+    assert (output.count("Keeping"), "--country" in output) == (2, False)
+    ours = files_of(card / "tenzi-pi")
+    assert (ours["config.toml"], ours["country"]) == (b"[[seat]]", b"GB")
+
+
+def test_a_used_card_is_known_and_keeps_the_pis_report(tenzi_pi, card, no_download):
+    report = "FAILED: below\x1b[2J\n\nThe cause"
+    alter(card, {"tenzi-pi.txt": report, "config.txt": f"{BEGIN}\n"})
+    for _ in range(2):
+        _, output, _ = tenzi_pi("card", card)
+        assert ("FAILED: below" in output, "keeps its history" in output) == (True, True)
+        assert "\x1b" not in output
+        text = (card / "tenzi-pi.txt").read_text()
+        assert (text[:7], text.count("WAITING"), text.endswith(report)) == ("WAITING", 1, True)
+
+
+def test_the_folder_above_the_card_is_told_from_a_wrong_one(tenzi_pi, card):
+    status, _, error = tenzi_pi("card", card.rename(card.with_name("bootfs")).parent)
+    assert (status, f"give {card.with_name('bootfs')}" in error) == (2, True)
 
 
 def test_a_config_brings_its_challenges_and_its_password(tenzi_pi, card, no_download, tmp_path):

@@ -14,6 +14,7 @@ from tenzi_pi.ui.countries import countries
 from tenzi_pi.ui.languages import ENGLISH
 
 MAX_MQTT_FILE_BYTES = 1024 * 1024
+_COUNTRY = "country"
 
 
 def add_installer(folder: Path) -> None:
@@ -23,12 +24,19 @@ def add_installer(folder: Path) -> None:
         (folder / "systemd" / path.name).write_bytes(path.read_text("utf-8").encode())
 
 
+def choices_in(folder: Path) -> tuple[Path | None, str]:
+    """Return the config and the country in a folder that was made earlier, if it has them."""
+    config, country = folder / CONFIG_NAME, folder / _COUNTRY
+    code = country.read_text("ascii", errors="replace") if country.is_file() else ""
+    return config if config.is_file() else None, code
+
+
 def add_country(folder: Path, country: str) -> None:
     code = country.strip().upper()
     if code not in countries(ENGLISH):
         fix = "the United Kingdom is GB" if code == "UK" else "give two letters, such as GB or US"
         raise reader.wrong("--country", country, f"no such country; {fix}")
-    (folder / "country").write_text(code)
+    (folder / _COUNTRY).write_text(code)
 
 
 def add_config(folder: Path, config: Path) -> None:

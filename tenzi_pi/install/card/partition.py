@@ -7,6 +7,7 @@ from pathlib import Path
 
 from tenzi_pi.disk import write_atomically
 from tenzi_pi.errors import BoxError, InputError
+from tenzi_pi.install.boot.marks import BEGIN
 
 FOLDER = "tenzi-pi"
 REPORT = "tenzi-pi.txt"
@@ -16,14 +17,15 @@ SPARE_BYTES = 2 << 20  # for FAT's part-filled clusters, the report and config.t
 _WRITE_IT = "write Raspberry Pi OS Lite (64-bit), trixie, to the card with Raspberry Pi Imager"
 _KERNELS_64, _KERNELS_32 = ("kernel8.img", "kernel_2712.img"), ("kernel7.img", "kernel7l.img")
 _FIRST_TRIXIE, _FIRST_WITH_CLOUD_INIT = "2025-10-01", "2025-11-24"
+_BOOKWORMS_FIRST_BOOT = "init=/usr/lib/raspberrypi-sys-mods/firstboot"
 # cloud-init reads none of the partition's files unless it has both of these.
 _SEEDS = {"meta-data": b"dsmode: local\n", "user-data": b"#cloud-config\n"}
 _WAITING = """\
 WAITING: put the card in the Pi and switch it on. The Pi writes here how it went.
 
-If it still says this after that, the Pi had already been started with this card, and has not
-looked at it again. Write the card afresh, or install from a terminal as docs/install.md shows.
+If it still says this after that, the Pi has not looked. docs/install.md says what to do.
 """
+_EARLIER = "\nThe Pi's last report:\n"
 
 
 def check_partition(card: Path) -> None:
@@ -35,7 +37,18 @@ def check_partition(card: Path) -> None:
 
 
 def last_report(card: Path) -> str:
-    return _text(card / REPORT)
+    """Return what the Pi last wrote on the card, if anything."""
+    text = _text(card / REPORT)
+    return text.partition(_EARLIER)[2] if text.startswith("WAITING") else text
+
+
+def is_installed(card: Path) -> bool:
+    return BEGIN in _text(card / "config.txt")
+
+
+def has_country(card: Path) -> bool:
+    """Say whether Imager or raspi-config has set the Wi-Fi country."""
+    return "ieee80211_regdom=" in _text(card / "cmdline.txt")
 
 
 def put_on_card(files: Path, card: Path) -> None:
@@ -52,16 +65,18 @@ def put_on_card(files: Path, card: Path) -> None:
         for path in sorted(files.rglob("*")):
             if path.is_file():
                 write_atomically(draft / path.relative_to(files), path.read_bytes())
+        _remove(folder)
+        draft.rename(folder)
     except OSError as error:
+        raise BoxError(f"{card}: cannot write ({error.strerror}); run this again") from None
+    finally:
         shutil.rmtree(draft, ignore_errors=True)
-        raise BoxError(f"{card}: cannot write ({error.strerror}). Nothing was changed") from None
-    _remove(folder)
-    draft.rename(folder)
     for name, seed in _SEEDS.items():
         if not (card / name).exists():
             write_atomically(card / name, seed)
     write_atomically(card / HOOK, (files / "systemd" / HOOK).read_bytes())
-    write_atomically(card / REPORT, _WAITING.encode())
+    earlier = last_report(card)
+    write_atomically(card / REPORT, (_WAITING + (earlier and _EARLIER + earlier)).encode())
 
 
 def _check(card: Path) -> None:
@@ -69,6 +84,8 @@ def _check(card: Path) -> None:
         return any((card / name).is_file() for name in names)
 
     if not (has("config.txt") and has("cmdline.txt") and has(*_KERNELS_64, *_KERNELS_32)):
+        if has("bootfs/config.txt"):
+            raise InputError(f"this is not the boot partition; give {card / 'bootfs'}")
         what = "this is not" if card.is_dir() else "there is no such folder, so it is not"
         raise InputError(
             f"{what} the boot partition of a Raspberry Pi OS card; {_WRITE_IT}, plug it in again, "
@@ -76,15 +93,9 @@ def _check(card: Path) -> None:
         )
     if has(*_KERNELS_32):
         raise InputError(f"this card has a 32-bit system; {_WRITE_IT}")
-    # Bookworm is still released, so a late date alone does not show trixie.
-    date = re.search(r"\d{4}-\d\d-\d\d", _text(card / "issue.txt"))
-    is_seeded = has(*_SEEDS)
-    if (date and date[0] < (_FIRST_TRIXIE if is_seeded else _FIRST_WITH_CLOUD_INIT)) or not (
-        is_seeded or "resize" in _text(card / "cmdline.txt").split()
-    ):
-        raise InputError(
-            f"this card has an older system, such as bookworm, with no cloud-init; {_WRITE_IT}"
-        )
+    if _is_too_old(card, is_seeded=has(*_SEEDS)):
+        older = "this card has an older system than trixie of November 2025, which tenzi-pi needs"
+        raise InputError(f"{older}; {_WRITE_IT}")
     if (hook := _text(card / HOOK)).strip() and "tenzi-pi card" not in hook:
         raise InputError(
             f"tenzi-pi needs the file {HOOK}, and it is in use; move it into user-data"
@@ -93,6 +104,14 @@ def _check(card: Path) -> None:
         raise InputError(
             "you may not write to it; check the lock on the side of the card's adapter"
         )
+
+
+def _is_too_old(card: Path, is_seeded: bool) -> bool:
+    """Say whether the system lacks cloud-init. Bookworm is still made, so a date cannot tell."""
+    date = re.search(r"\d{4}-\d\d-\d\d", _text(card / "issue.txt"))
+    words = _text(card / "cmdline.txt").split()
+    is_early = date and date[0] < (_FIRST_TRIXIE if is_seeded else _FIRST_WITH_CLOUD_INIT)
+    return bool(is_early or _BOOKWORMS_FIRST_BOOT in words or not (is_seeded or "resize" in words))
 
 
 def _text(path: Path) -> str:
