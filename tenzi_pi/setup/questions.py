@@ -66,13 +66,14 @@ class Questions:
         wants_button = self._asked is not None and len(self._given) < 2
         pause = SETTLING if wants_button else READING_TIME
         if self.verdict or push.began < self._answered_at + pause:
-            return None
+            return
         if not wants_button:
             answered = push.released and self._choose(push)
         elif push.released:
             answered = self._take(push.source)
         elif any(push.source == seat.tenzi for seat in self.seats.values()):
-            return self._start(push.at)
+            answered = True
+            self._start(push.at)
         else:
             answered = self._skip(push.source)
         if answered:

@@ -75,7 +75,7 @@ def test_only_a_long_hold_of_roll_skips_a_panel(tmp_path):
     bench = Bench(tmp_path, [0, 1, 2]).find()
     bench.press(17, 27)
     bench.press(17, 17, 17, hold=0.6, pause=0.05)
-    bench.press(27, 22, hold=2)
+    bench.press(22, hold=2)
     assert "Seat 2 TENZI" in bench.text(2)
     bench.press(17, hold=4)
     assert ("left out" in bench.text(2), bench.text(3)) == (

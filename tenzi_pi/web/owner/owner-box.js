@@ -2,7 +2,7 @@
 
 import { $, draw, make, tinted } from "./common.js";
 import { ask, askTwice, restartBy, send, state } from "./owner-link.js";
-import { field, tell } from "./tabs.js";
+import { closeSheet, field, tell } from "./tabs.js";
 import { say } from "./words.js";
 
 let config = null;
@@ -65,7 +65,10 @@ const textDiffers = () => Object.entries(edited).some(([name, text]) => text !==
 
 /** Saves the seats or the text. If the other has been changed too, it first warns of that `loss`. */
 function save(path, changes, loss) {
-  const submit = () => restartBy(path, { version: config.version, ...changes });
+  const submit = () => {
+    closeSheet(); // so that an error shows beside what it is about
+    restartBy(path, { version: config.version, ...changes });
+  };
   if (loss) askTwice(say("page.owner.save"), [loss], submit);
   else submit();
 }
