@@ -185,7 +185,7 @@ install_box() {
     trap - EXIT
     rm -f "$unproven"
     sync
-    find "$prefix" -mindepth 1 -maxdepth 1 -type d ! -path "$new" -exec rm -rf {} +
+    remove_versions_but "$new"
 
     if ((edit == conflict_stays)); then
         die 1 "installed, but the conflict above stays. Settle it, run this again, and reboot"

@@ -95,6 +95,12 @@ put_back_history() {
         echo "The history is back as it was; the migrated one is kept as $history.migrated-$number."
 }
 
+# The current one stays too. A power cut may have left any number.
+remove_versions_but() {
+    [[ ! -d $prefix ]] || find "$prefix" -mindepth 1 -maxdepth 1 -type d \
+        ! -path "$1" ! -path "$(readlink "$current")" -exec rm -rf {} +
+}
+
 roll_back() {
     local status=$(($? == 2 ? 2 : 1))
     set +e
@@ -105,6 +111,6 @@ roll_back() {
         rm -f "$unproven"
         systemctl restart tenzi-pi
     fi
-    [[ $new == "$(readlink "$current")" ]] || rm -rf "$new"
+    remove_versions_but "$old"
     die $status "that failed${old:+; the version you had is still in place}"
 }

@@ -96,7 +96,7 @@ def test_a_roll_back_returns_the_history_that_this_attempt_set_aside(tmp_path, m
         mv history.sqlite3 history.sqlite3.v1-2
         printf migrated >history.sqlite3; printf hot >history.sqlite3-journal"""
     script = f"""
-        state=$PWD old=old new=new unproven=$PWD/unproven
+        state=$PWD prefix=none old=old new=new unproven=$PWD/unproven
         systemctl() {{ echo active; }}
         note_the_way_back
         {migration if migrates else ""}
@@ -233,3 +233,11 @@ def test_a_box_finds_its_parts_only_while_it_has_no_config(tmp_path, situation, 
     (tmp_path / "given.toml").write_text("[[seat]]")
     script = f"config=own.toml finding=finding given= {situation}; choose_config; echo $chosen"
     assert Path(with_its_functions(script, tmp_path).stdout.splitlines()[-1]).name == chosen
+
+
+def test_a_roll_back_clears_away_every_failed_build(tmp_path):
+    script = """
+        prefix=$PWD current=$PWD/current unproven=$PWD/unproven old=$PWD/good new=$PWD/bad
+        mkdir good bad cut-off; ln -s $old current; roll_back"""
+    assert with_its_functions(script, tmp_path).returncode == 1
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["current", "good"]
