@@ -1,6 +1,7 @@
 """From `tenzi-pi card` to a finished round, with real cloud-init, no network and no login."""
 
 import json
+import zlib
 
 import pytest
 
@@ -148,6 +149,20 @@ def test_power_cuts_only_make_the_install_start_again(cut):
     assert (cut["unfinished"][:10], cut["installed"][:9]) == ("INSTALLING", "INSTALLED")
     box = cut["first round"]
     assert (box["config"], len(rounds(box["history"])), len(box["versions"])) == (CONFIG, 1, 2)
+
+
+def test_usb_buttons_and_a_television_are_found_and_the_wizard_stays_hidden(tmp_path):
+    with FreshCard(tmp_path, {}) as card:
+        card.prepare()
+        for boot in ("until_it_restarts", "answer_by_usb"):
+            card.boot(boot, "--reboots")
+        card.boot("round_by_usb")
+    box = card.seen["first round"]
+    config = check_files({"config.toml": box["config"]})
+    assert (config.usb_seats, config.box.tv, config.seats[2].panel) == ([1, 2], True, None)
+    assert [seat["seat"] for seat in rounds(box["history"])[0]["seats"]] == [2]
+    assert (card.seen["console"], "console may show" in box["journal"]) == ("tty9\n", False)
+    assert any(zlib.decompress((card.out / "television").read_bytes()))
 
 
 def test_neither_the_wizard_nor_a_missing_radio_holds_the_box_up(cut):

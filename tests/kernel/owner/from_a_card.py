@@ -8,9 +8,12 @@ import os
 import signal
 import sys
 import time
+import zlib
+from functools import partial
 from pathlib import Path
 
 import actions
+import gadgets
 import phone
 from actions import (
     CONFIG,
@@ -102,7 +105,7 @@ def press(pin, seconds=0.4):
         time.sleep(seconds if down else 2)
 
 
-def play(roll, tenzi):
+def play(roll, tenzi, tap=tap):
     wait_for(lambda: "ready, with" in journal())
     before, rounds = journal().count("round over"), the_box()["history"]
 
@@ -172,6 +175,34 @@ def round_on_the_given_config():
     play(actions.ROLL, actions.TENZI)
     see("first round", the_box())
     see("wizard", run("systemctl", "is-active", "userconfig")["output"])
+
+
+def plug_in_encoders_and_a_television():
+    for what in ("input", "screen"):
+        gadgets.load(what)
+    return [gadgets.Encoder(f"usb-1.{port}/input0") for port in (1, 2)]
+
+
+def answer_by_usb():
+    """One seat takes the first panel, the others are skipped, and the television adds a seat."""
+    wait_for(lambda: "found a multiplexer" in journal())
+    first, second = plug_in_encoders_and_a_television()
+    wait_for(lambda: "the television is" in journal() and journal().count("found USB") == 2)
+    both, hold = (gadgets.ROLL, gadgets.TENZI), (first, gadgets.ROLL, 2.5)
+    presses = [(first, code, 1) for code in both] + [hold] * 7
+    presses += [(second, code, 1) for code in both] + [hold]
+    for one in presses:
+        gadgets.tap(*one)
+    see("console", Path("/sys/class/tty/tty0/active").read_text())
+    (OUT / "television").write_bytes(zlib.compress(Path("/dev/fb0").read_bytes(), 1))
+    gadgets.tap(second, gadgets.TENZI, 1)
+    signal.pause()
+
+
+def round_by_usb():
+    _, second = plug_in_encoders_and_a_television()
+    play(gadgets.ROLL, gadgets.TENZI, partial(gadgets.tap, second))
+    see("first round", the_box() | {"journal": journal()})
 
 
 def after_the_card():
