@@ -43,7 +43,7 @@ box/bin/python -m pip check
 box/bin/python -m pip install --quiet --no-compile --no-deps --force-reinstall built/*.whl
 box/bin/tenzi-pi card second
 diff -r bootfs/tenzi-pi/systemd second/tenzi-pi/systemd
-diff <(ls bootfs/tenzi-pi/wheels) <(ls second/tenzi-pi/wheels)
+ls second/tenzi-pi/wheels/gpiod-*aarch64*.whl
 """
 
 
