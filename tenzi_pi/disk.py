@@ -53,6 +53,12 @@ def sync_folder(folder: Path) -> None:
             os.close(handle)
 
 
+def next_numbered(path: Path) -> Path:
+    """Return the path with the first ending of -1, -2 and so on that nothing has yet."""
+    names = (path.with_name(f"{path.name}-{number}") for number in count(1))
+    return next(name for name in names if not name.exists())
+
+
 def keep_copy(path: Path, suffix: str = "damaged-1") -> Path:
     """Copy a file to its name plus `suffix`, numbered if that is taken, and return the copy."""
     stem = suffix.removesuffix("-1")

@@ -1,13 +1,12 @@
 """A config and the challenges beside it, as text that can be kept, sent and put back."""
 
 import re
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tenzi_pi.config import challenges, reader, toml
 from tenzi_pi.config.schema import MAX_BYTES, Config, load_config
-from tenzi_pi.disk import write_atomically
+from tenzi_pi.disk import next_numbered, write_atomically
 from tenzi_pi.errors import InputError
 from tenzi_pi.text import printable
 
@@ -59,8 +58,7 @@ def replace_files(files: ConfigFiles, config: Path) -> Path | None:
     old = {name: path.read_bytes() for name, path in paths.items()}
     new = {name: text.encode(errors="replace") for name, text in files.items()}
     if old and old != new:
-        folders = (config.with_name(f"earlier-{number}") for number in count(1))
-        kept = next(folder for folder in folders if not folder.exists())
+        kept = next_numbered(config.with_name("earlier"))
         _write(old, kept / CONFIG_NAME)
     _write({name: data for name, data in new.items() if old.get(name) != data}, config)
     for name in old.keys() - new.keys():

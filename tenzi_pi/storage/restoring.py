@@ -5,12 +5,18 @@ One rename commits a restore. Every later step can be taken again, so the next s
 
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import count
 from pathlib import Path
 from shutil import copyfileobj, rmtree
 
 from tenzi_pi.config import choices
-from tenzi_pi.disk import as_owner_of, locked, make_private_folder, put_in_place, sync_folder
+from tenzi_pi.disk import (
+    as_owner_of,
+    locked,
+    make_private_folder,
+    next_numbered,
+    put_in_place,
+    sync_folder,
+)
 from tenzi_pi.inputs.usb import learned
 from tenzi_pi.storage.folder import KEPT, KEY_FILE, PENDING, STAGED, history_files, if_unused
 
@@ -51,7 +57,7 @@ def commit_restore(state_dir: Path) -> Path:
         elif pending.exists():
             _swap(state_dir)
         _move(state_dir / STAGED, pending)
-        return _next_kept(state_dir)
+        return next_numbered(state_dir / KEPT)
 
 
 def drop_restore(state_dir: Path) -> None:
@@ -87,18 +93,13 @@ def _swap(state_dir: Path) -> None:
             _move(path, state_dir / path.name)
         (pending / _PLACING).rmdir()
     if any(pending.iterdir()):
-        _move(pending, _next_kept(state_dir))
+        _move(pending, next_numbered(state_dir / KEPT))
     else:
         pending.rmdir()
 
 
 def _is_untouched(pending: Path) -> bool:
     return [path.name for path in pending.glob("*")] == [_WAITING]
-
-
-def _next_kept(state_dir: Path) -> Path:
-    folders = (state_dir / f"{KEPT}-{number}" for number in count(1))
-    return next(folder for folder in folders if not folder.exists())
 
 
 def _drop_staged(state_dir: Path) -> None:

@@ -5,10 +5,9 @@ Taking them out needs only the standard library, so that a broken venv can still
 
 import argparse
 import sys
-from itertools import count
 from pathlib import Path
 
-from tenzi_pi.disk import write_atomically
+from tenzi_pi.disk import next_numbered, write_atomically
 from tenzi_pi.errors import BoxError
 from tenzi_pi.install.boards import this_board
 from tenzi_pi.install.boot.config_txt import read_file, to_bytes
@@ -19,8 +18,7 @@ CONFLICT_STAYS = 3  # an exit status: the file is edited, but the build lacks so
 
 def replace_file(path: Path, text: str) -> Path:
     """Write the file, and return the path of the backup that was made first."""
-    names = (path.with_name(f"{path.name}.backup-{number}") for number in count(1))
-    backup = next(name for name in names if not name.exists())
+    backup = next_numbered(path.with_name(f"{path.name}.backup"))
     write_atomically(backup, path.read_bytes())
     write_atomically(path, to_bytes(text))
     return backup
