@@ -1,6 +1,7 @@
 """A config and the challenges beside it, as text that can be kept, sent and put back."""
 
 import re
+from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -45,7 +46,7 @@ def check_files(files: ConfigFiles) -> Config:
     if sum(map(len, files.values())) > MAX_TOTAL_BYTES:
         raise InputError(f"the config's files are over the limit of {MAX_TOTAL_BYTES >> 20} MiB")
     with TemporaryDirectory() as folder:
-        replace_files(files, Path(folder, CONFIG_NAME))
+        _write(_encoded(files), Path(folder, CONFIG_NAME), Path.write_bytes)  # scratch: no sync
         try:
             return load_config(Path(folder, CONFIG_NAME))
         except InputError as error:
@@ -56,7 +57,7 @@ def replace_files(files: ConfigFiles, config: Path) -> Path | None:
     """Make checked files the config. Those they replace go in a new folder, which is returned."""
     paths, kept = paths_of(config), None
     old = {name: path.read_bytes() for name, path in paths.items()}
-    new = {name: text.encode(errors="replace") for name, text in files.items()}
+    new = _encoded(files)
     if old and old != new:
         kept = next_numbered(config.with_name("earlier"))
         _write(old, kept / CONFIG_NAME)
@@ -66,8 +67,14 @@ def replace_files(files: ConfigFiles, config: Path) -> Path | None:
     return kept
 
 
-def _write(files: dict[str, bytes], config: Path) -> None:
+def _encoded(files: ConfigFiles) -> dict[str, bytes]:
+    return {name: text.encode(errors="replace") for name, text in files.items()}
+
+
+def _write(
+    files: dict[str, bytes], config: Path, write: Callable[[Path, bytes], object] = write_atomically
+) -> None:
     for name, data in files.items():
         path = config if name == CONFIG_NAME else config.parent / name
         path.parent.mkdir(parents=True, exist_ok=True)  # every user may read a config
-        write_atomically(path, data)
+        write(path, data)
