@@ -48,12 +48,35 @@ class Place(PublicEvent, frozen=True):
     players: tuple[Participant, ...]
     time_ns: int
     dead_heat: bool
+    round: int  # its number in history
+    game: str
+
+
+class Best(PublicEvent, frozen=True):
+    """A regular has just taken a place, in less time than ever before in that game."""
+
+    player: Participant
+    time_ns: int
+    record: bool  # it also beats the other regulars' bests
+    round: int
+    game: str
+
+
+class Star(PublicEvent, frozen=True):
+    """A regular has just earned more stars for a challenge than they had."""
+
+    player: Participant
+    stars: int
+    round: int
+    game: str
 
 
 class RoundOver(PublicEvent, frozen=True):
     verdict: Wording  # text, by the time that a listener hears it
     players: tuple[Participant, ...]
     result: dict[str, Any]
+    round: int | None  # None if it was abandoned, and so is not in history
+    game: str
 
 
 class Champion(PublicEvent, frozen=True):

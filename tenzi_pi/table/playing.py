@@ -68,11 +68,12 @@ class Playing(Phase):
         self.pressed_at = {seat: go for seat in plan.seats if seat not in speeds}
         self._stage = party.heat.stage if party.heat else None
         self._round_of_match = party.match.played + 1
+        self._number, self._game = party.last_round + 1, title_of(plan.rules)
         self._ending: Ending = "played"
         self._attended: tuple[Hands, int] = ({}, 0)  # when last, and until when that will do
         self._locks = 0
         self._false_calls_told = dict.fromkeys(plan.seats, 0)
-        state.outbox.append(events.Go(title_of(plan.rules), self._participants(party.playing)))
+        state.outbox.append(events.Go(self._game, self._participants(party.playing)))
 
     def is_bot(self, seat: int) -> bool:
         return seat in self.bots
@@ -142,8 +143,8 @@ class Playing(Phase):
         round_ = self.round
         for seats in round_.judge():
             place, time = round_.places[seats[0]], min(round_.times[seat] for seat in seats)
-            event = events.Place(place, self._participants(seats), time, round_.is_dead_heat(place))
-            self.state.outbox.append(event)
+            facts = (time, round_.is_dead_heat(place), self._number, self._game)
+            self.state.outbox.append(events.Place(place, self._participants(seats), *facts))
             if place == 1:
                 self.notice = Notice("won", at - self.go + NOTICE_TIME)
                 self.outcome.won_at = min(at, self._now)
@@ -217,10 +218,8 @@ class Playing(Phase):
             before = state.rules_for(people).head_start
             state.give_head_starts(people, caught_up(before, people, round_.places))
         self._record(result)
-        over = events.RoundOver(
-            verdict(round_), self._participants(players), round_.result.as_dict()
-        )
-        state.outbox.append(over)
+        facts = (round_.result.as_dict(), self._number if result else None, self._game)
+        state.outbox.append(events.RoundOver(verdict(round_), self._participants(players), *facts))
         crowned_by, champions = state.party.champions
         if result and result.number == crowned_by and champions:
             self.outcome.champions = champions

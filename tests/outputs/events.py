@@ -9,7 +9,7 @@ AWKWARD_NAME = '{{ 1 }} "#/+" Zoë'
 
 
 def place(number):
-    return Place(number, (Participant(1, "Red", "#ff5a5a", False),), 10**9, False)
+    return Place(number, (Participant(1, "Red", "#ff5a5a", False),), 10**9, False, 1, "Classic")
 
 
 def play_a_match(listener):

@@ -77,7 +77,8 @@ def test_a_latecomer_finds_the_box_but_no_old_win(publish, subscribe, discovery)
     assert kept.pop("tenzi/status") == b"online"
     if discovery:
         entity = json.loads(kept.pop("homeassistant/event/tenzi-pi-tenzi/config"))
-        assert entity["event_types"] == ["go", "false_call", "place", "round_over", "champion"]
+        kinds = ["go", "false_call", "place", "best", "star", "round_over", "champion"]
+        assert entity["event_types"] == kinds
         assert entity["availability_topic"] == "tenzi/status"
         assert entity["state_topic"] == "tenzi/event/+"
     assert kept == {}

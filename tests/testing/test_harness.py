@@ -46,7 +46,7 @@ def test_events_tell_a_match_even_when_the_table_is_muted():
     assert [event["event"] for event in table.events] == [*kinds, *kinds, "champion"]
     winner = {"seat": 1, "name": "Red", "colour": "#ff5a5a", "bot": False}
     place = {"place": 1, "players": [winner], "time_ns": 10**9, "dead_heat": False}
-    assert table.events[2] == {"event": "place", **place}
+    assert table.events[2] == {"event": "place", "round": 1, "game": "Classic", **place}
     assert table.events[-2]["verdict"] == "Red wins by 1.00 s"
     assert table.events[-2]["result"] == result.as_dict()
     assert table.events[-1]["players"] == [winner]

@@ -85,7 +85,7 @@ def test_a_stalled_follower_is_cut_off_and_the_others_miss_nothing(box, follow, 
     monkeypatch.setattr(events, "MAX_BEHIND", 2)
     _stalled, reader = follow(), follow()
     for _ in range(200):
-        box.stream.hear(RoundOver("x" * 100_000, (), {}))
+        box.stream.hear(RoundOver("x" * 100_000, (), {}, 1, "Classic"))
         assert next_event(reader)["event"] == "round_over"
         if len(box.stream.followers) == 1:
             return
