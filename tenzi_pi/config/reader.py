@@ -19,7 +19,7 @@ from tenzi_pi.text import MAX_NAME, tidy_label
 # Keys that people put in the wrong table.
 _HOMES = {
     "under [rules]": Rules.__struct_fields__,
-    "under [table], in a config": ("bots", "bot_speed", "sound", "phones"),
+    "under [table], in a config": ("bots", "bot_speed", "sound", "volume", "phones"),
     "in a seat's panel = { ... }": ("controller", "address", "channel", "cs", "rotate"),
     "under [box]": ("tv",),
     "under a [[seat]]": ("buttons",),

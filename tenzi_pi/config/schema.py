@@ -27,7 +27,7 @@ from tenzi_pi.config.rules import read_rules, require, rules_table
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.challenge import Challenge
 from tenzi_pi.party.people import WIRED_SEATS
-from tenzi_pi.table.settings import COLOURS, BotCount, Settings, Speed
+from tenzi_pi.table.settings import COLOURS, BotCount, Settings, Speed, Volume
 from tenzi_pi.ui.languages import languages
 
 MAX_BYTES = 256 * 1024
@@ -74,6 +74,7 @@ class _TableConfig(Struct, frozen=True, kw_only=True):
     bots: BotCount = 0
     bot_speed: Speed = "ordinary"
     sound: bool = True
+    volume: Volume = "high"
     phones: bool = False
     language: str = "en"
 

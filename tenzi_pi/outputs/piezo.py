@@ -1,13 +1,14 @@
-"""Plays cues on hardware PWM, from a thread of its own."""
+"""Plays notes on hardware PWM, from a thread of its own."""
 
 import logging
+import math
 import os
 import threading
 import time
 from pathlib import Path
 from queue import Empty, SimpleQueue
 
-from tenzi_pi.outputs.sound import Cue
+from tenzi_pi.outputs.sound import Notes
 from tenzi_pi.units import SECOND
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,7 @@ _PI5_CHANNELS = {12: 0, 13: 1, 18: 2, 19: 3}
 _OLDER_DEVICE = "20c000.pwm"  # after the SoC's base address
 _OLDER_CHANNELS = {12: 0, 13: 1, 18: 0, 19: 1}
 
-Notes = tuple[tuple[int, int], ...]
+_Tune = tuple[Notes, float]  # with its amplitude
 
 
 def find_channel(pin: int, pwm_class: Path = PWM_CLASS) -> tuple[Path, int]:
@@ -33,57 +34,59 @@ def find_channel(pin: int, pwm_class: Path = PWM_CLASS) -> tuple[Path, int]:
 
 
 class Piezo:
-    """A piezo on one pin. A new cue cuts the one that is playing short, so sound never lags."""
+    """A piezo on one pin. New notes take the place of those that are playing."""
 
     def __init__(self, pin: int, pwm_class: Path = PWM_CLASS) -> None:
-        self._cues: SimpleQueue[Notes | None] = SimpleQueue()
+        self._tunes: SimpleQueue[_Tune | None] = SimpleQueue()
         self._thread = threading.Thread(
             target=self._run, args=(pin, pwm_class), name="piezo", daemon=True
         )
         self._thread.start()
 
-    def play(self, cue: Cue) -> None:
-        self._cues.put(cue.value)
+    def play(self, notes: Notes, amplitude: float) -> None:
+        self._tunes.put((notes, amplitude))
 
     def close(self) -> None:
-        self._cues.put(None)
+        self._tunes.put(None)
         self._thread.join(1)
 
     def _run(self, pin: int, pwm_class: Path) -> None:
-        """Play cues until closed. Each looks for the PWM driver, which may load after we start."""
+        """Play tunes until closed. Each looks for the PWM driver, which may load after we start."""
         logged = False
         # It starts with silence: a daemon that was killed mid-note left that note sounding.
-        notes: Notes | None = ()
-        while notes is not None:
+        tune: _Tune | None = ((), 0)
+        while tune is not None:
             try:
-                notes = self._play(_export(*find_channel(pin, pwm_class)), notes)
+                tune = self._play(_export(*find_channel(pin, pwm_class)), *tune)
             except OSError as error:
                 if not logged:
                     log.warning("no sound: %s; `tenzi-pi doctor` says more", error)
-                logged, notes = True, self._cues.get()
+                logged, tune = True, self._tunes.get()
 
-    def _play(self, channel: Path, notes: Notes) -> Notes | None:
-        """Play notes until they end or another cue comes, and return what to play next."""
+    def _play(self, channel: Path, notes: Notes, amplitude: float) -> _Tune | None:
+        """Play notes until they end or another tune comes, and return what to play next."""
         try:
             for hertz, milliseconds in notes:
-                tone(channel, hertz)
+                tone(channel, hertz, amplitude)
                 try:
-                    return self._cues.get(timeout=milliseconds / 1000)
+                    return self._tunes.get(timeout=milliseconds / 1000)
                 except Empty:
                     continue
         finally:
             tone(channel, 0)
-        return self._cues.get()
+        return self._tunes.get()
 
 
-def tone(channel: Path, hertz: int) -> None:
+def tone(channel: Path, hertz: int, amplitude: float = 1) -> None:
     # The kernel refuses a duty cycle longer than the period, and any change while that is 0.
     if int((channel / "period").read_text()):
         (channel / "duty_cycle").write_text("0")
         (channel / "enable").write_text("0")
     if hertz:
-        (channel / "period").write_text(str(SECOND // hertz))
-        (channel / "duty_cycle").write_text(str(SECOND // hertz // 2))
+        # A pulse wave's own pitch has an amplitude in proportion to sin(pi * duty).
+        period, duty = SECOND // hertz, math.asin(amplitude) / math.pi
+        (channel / "period").write_text(str(period))
+        (channel / "duty_cycle").write_text(str(int(period * duty)))
         (channel / "enable").write_text("1")
 
 

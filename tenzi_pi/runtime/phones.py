@@ -11,6 +11,7 @@ from tenzi_pi.game.rules import Level
 from tenzi_pi.inputs import Reading
 from tenzi_pi.inputs.browser import BrowserSeat, Claim
 from tenzi_pi.message import Message, message
+from tenzi_pi.outputs.sound import AMPLITUDES
 from tenzi_pi.party.seating import ConnectPhone, DisconnectPhones
 from tenzi_pi.party.state import Party
 from tenzi_pi.runtime.daemon import Daemon
@@ -37,7 +38,7 @@ class PhoneScreen(NamedTuple):
     name: str
     colour: str
     level: Level
-    sound: bool
+    amplitude: float  # of its sounds, and 0 while the box is muted
     in_round: bool
     heard: int
     rethrows: bool  # whether ROLL throws dice that are in the air
@@ -208,7 +209,7 @@ class Phones:
             person.name,
             state.colour(seat),
             level,
-            state.settings.sound,
+            AMPLITUDES[state.settings.volume] if state.settings.sound else 0,
             phase.in_round,
             phone.heard,
             rethrows,

@@ -7,6 +7,7 @@ from tenzi_pi.config.schema import Config
 from tenzi_pi.inputs.factories import open_factory
 from tenzi_pi.outputs.panels.wire import LinuxWire, Wire
 from tenzi_pi.outputs.piezo import Piezo
+from tenzi_pi.outputs.playlist import Playlist, Speaker
 from tenzi_pi.outputs.sound import sounding
 from tenzi_pi.runtime import parts
 from tenzi_pi.runtime.live import LiveBox
@@ -29,10 +30,13 @@ def open_pi(config: Config, state_dir: Path | None) -> LiveBox:
         box.parts.enter_context(held)
     if config.usb_seats:
         parts.fit_usb(box)
+    speakers: list[Speaker] = []
     if config.box.tv:
         parts.fit_television(box)
     if config.box.piezo is not None:
         piezo = Piezo(config.box.piezo)
         box.callback(piezo.close)
-        box.daemon.listeners.append(sounding(box.state, piezo.play))
+        speakers.append(piezo.play)
+    if speakers:
+        box.daemon.listeners.append(sounding(box.state, Playlist(box.state, speakers).add))
     return box

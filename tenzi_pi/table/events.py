@@ -123,9 +123,10 @@ class Forgotten(Event, frozen=True):
 
 
 class Chosen(Event, frozen=True):
-    """The menu's settings, after one of them changed."""
+    """The menu's settings, after those with these keys were chosen."""
 
     settings: dict[str, Any]
+    keys: frozenset[str]
 
 
 class PowerOff(Event, frozen=True):

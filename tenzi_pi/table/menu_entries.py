@@ -22,7 +22,7 @@ from tenzi_pi.table.menu_tree import (
     group,
     setting,
 )
-from tenzi_pi.table.settings import Speed
+from tenzi_pi.table.settings import Speed, Volume
 from tenzi_pi.table.state import TableState
 
 _OFF, _ON, _NONE = map(message, ("choice.off", "choice.on", "choice.none"))
@@ -174,4 +174,6 @@ def _box(state: TableState) -> Group:
     entries.append(action("selftest"))
     if state.can_power_off:
         entries.append(action("power_off", asks_twice=True))
+    volumes = ((message(f"volume.{volume}"), volume) for volume in get_args(Volume))
+    entries.append(_keyed("volume", settings.volume, volumes))
     return group("box", entries, message("menu.box.note", languages=own_names))

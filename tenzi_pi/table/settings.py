@@ -24,6 +24,7 @@ COLOURS = {
 CLASSIC = {"modes": (PLAIN,), "challenge": None, "target_number": None, "pattern": None}
 
 Speed = Literal["slow", "ordinary", "quick"]
+Volume = Literal["low", "medium", "high"]
 BotCount = Annotated[int, Meta(ge=0, le=WIRED_SEATS - 1)]
 
 
@@ -34,6 +35,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     bots: BotCount = 0
     bot_speed: Speed = "ordinary"
     sound: bool = True
+    volume: Volume = "high"
     phones: bool = False
     language: str = "en"
 

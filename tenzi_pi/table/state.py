@@ -151,7 +151,7 @@ class TableState:
         self.settings = self.settings.updated(changes)
         games.pop(title_of(self.settings.rules), None)
         self.recent_games = [game for game in games.values() if not is_classic(game)][:MAX_RECENT]
-        self.outbox.append(Chosen(self.settings.flat()))
+        self.outbox.append(Chosen(self.settings.flat(), frozenset(changes)))
 
     def give_head_starts(self, players: Mapping[int, Who], dice: Mapping[int, int]) -> None:
         """Set these seats' head starts. A person keeps their own, and else the seat does."""

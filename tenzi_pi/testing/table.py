@@ -16,7 +16,7 @@ from tenzi_pi.game.press import BOX
 from tenzi_pi.game.record import Record
 from tenzi_pi.game.result import Result
 from tenzi_pi.game.twist import team_twist
-from tenzi_pi.outputs.sound import sounding
+from tenzi_pi.outputs.sound import Cue, Sound, sounding
 from tenzi_pi.party.people import WIRED_SEATS, neutral_name, neutral_seat_name
 from tenzi_pi.party.results import Who
 from tenzi_pi.storage.export import write_round
@@ -52,6 +52,7 @@ class VirtualTable:
     ) -> None:
         self.results: list[Result] = []
         self.sounds: list[str] = []
+        self.tunes: list[str] = []
         self.events: list[dict[str, Any]] = []
         self.host = Host(lambda: self._box)
         self._seeds = count(seed)
@@ -197,9 +198,13 @@ class VirtualTable:
     def _switch_on(self, config: Config) -> None:
         self._box = VirtualBox(config, next(self._seeds), self._pictures, self._state_dir)
         daemon = self._box.daemon
-        sound = sounding(self._box.state, lambda cue: self.sounds.append(cue.name.lower()))
-        daemon.listeners += [self._hear, sound]
+        daemon.listeners += [self._hear, sounding(self._box.state, self._note_sound)]
         self._collected = len(self.results)
+
+    def _note_sound(self, sound: Sound) -> None:
+        self.tunes.append(sound.name)
+        if sound.name.upper() in Cue.__members__:
+            self.sounds.append(sound.name)
 
     def _hear(self, event: Event) -> None:
         if isinstance(event, PublicEvent):

@@ -97,6 +97,8 @@ def test_files_open_however_they_were_saved(tenzi_pi, file, encoding):
         ("[seat]\nroll = 17", ["[[seat]]"]),
         ("[[seat]]\n" * 9, ["9 entries", "limit is 8"]),
         ("[box]\npiezo = 17", ["piezo = 17", "hardware PWM"]),
+        ('[table]\nvolume = "loud"', ['table.volume = "loud"', "high, low, medium"]),
+        ('[box]\nvolume = "low"', ["box.volume", "under [table]"]),
         ("[rules]\nbots = 2", ["rules.bots = 2", "under [table]"]),
         ('[[seat]]\nname = "Blue"\n[[seat]]', ["seat 2: name", "seat 1 has it too"]),
         ('[scoreboard]\nhost = "http://pi.local"', ["scoreboard.host", "not a URL"]),

@@ -1,4 +1,5 @@
 import errno
+import math
 import threading
 from pathlib import Path
 
@@ -6,7 +7,7 @@ import pytest
 
 from tenzi_pi.outputs import piezo
 from tenzi_pi.outputs.piezo import Piezo, find_channel, tone
-from tenzi_pi.outputs.sound import Cue
+from tenzi_pi.outputs.sound import AMPLITUDES, Cue
 from tenzi_pi.units import SECOND
 
 
@@ -55,13 +56,24 @@ def test_a_high_note_can_follow_a_low_one(add_pwm_chip, sounded):
     assert (channel / "enable").read_text() == "0"
 
 
+@pytest.mark.parametrize(("volume", "decibels"), [("high", 0), ("medium", -9.5), ("low", -19.1)])
+def test_the_duty_cycle_sets_the_loudness(add_pwm_chip, pwm_class, mocker, volume, decibels):
+    channel, write = add_pwm_chip(), mocker.spy(Path, "write_text")
+    speaker = Piezo(18, pwm_class)
+    speaker.play(((1000, 80),), AMPLITUDES[volume])
+    speaker.close()
+    writes = (call.args for call in write.call_args_list)
+    duty = max(int(text) for path, text in writes if path == channel / "duty_cycle") / 1e6
+    assert 20 * math.log10(math.sin(math.pi * duty)) == pytest.approx(decibels, abs=0.1)
+
+
 def test_a_new_cue_cuts_the_last_short_and_closing_is_silent(add_pwm_chip, pwm_class, sounded):
     channel = add_pwm_chip()
     speaker = Piezo(18, pwm_class)
     for cue in (Cue.WIN, Cue.FALSE_CALL):
-        speaker.play(cue)
+        speaker.play(cue.value, 1)
     speaker.close()
-    assert sounded == [1047, 330]
+    assert sounded == [1568, 330]
     assert (channel / "enable").read_text() == "0"
 
 
@@ -75,7 +87,7 @@ def test_a_note_that_a_killed_daemon_left_sounding_is_stopped(add_pwm_chip, pwm_
 def test_missing_pwm_is_logged_once(pwm_class, caplog):
     speaker = Piezo(18, pwm_class)
     for _ in range(20):
-        speaker.play(Cue.TICK)
+        speaker.play(Cue.TICK.value, 1)
     speaker.close()
     (message,) = caplog.messages
     assert message.startswith("no sound: hardware PWM is not switched on")
@@ -87,6 +99,6 @@ def test_pwm_that_comes_after_the_start_is_used(add_pwm_chip, pwm_class, sounded
     speaker = Piezo(18, pwm_class)
     assert missed.wait(10)
     add_pwm_chip()
-    speaker.play(Cue.GO)
+    speaker.play(Cue.GO.value, 1)
     speaker.close()
     assert sounded == [2093]

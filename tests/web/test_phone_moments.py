@@ -33,7 +33,7 @@ SCRIPTED_BOX = """
     };
 """
 WORDS = {"title": "Ann", "badge": "", "lines": []}
-SEAT = {"seat": 9, "name": "Ann", "colour": "#4da3ff", "level": "easy", "sound": False}
+SEAT = {"seat": 9, "name": "Ann", "colour": "#4da3ff", "level": "easy", "amplitude": 0}
 GO = 2000
 
 

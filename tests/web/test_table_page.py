@@ -24,9 +24,11 @@ LIT_PIXELS = """canvas => {
 }"""
 HEAR_NOTES = """
     window.heard = [];
+    window.gain = 0;
     const set = AudioParam.prototype.setValueAtTime;
     AudioParam.prototype.setValueAtTime = function (value, at) {
         if (value > 1) heard.push(value);
+        else if (value) gain = value;
         return set.call(this, value, at);
     };"""
 
@@ -71,6 +73,7 @@ def assert_panel_is_the_frame_drawn(page, box, seat):
 
 def test_a_round_by_keyboard_with_its_panels_led_tones_and_photo_finish(open_table, sit):
     box = open_table()
+    box.state.choose({"volume": "medium"})
     page = sit(box, before=HEAR_NOTES)
     expect(page.locator("#seat-1 .led")).to_have_accessible_name("LED off")
     for seat in range(1, 5):
@@ -85,8 +88,9 @@ def test_a_round_by_keyboard_with_its_panels_led_tones_and_photo_finish(open_tab
     expect(page.locator("#coach")).to_contain_text("Red wins")
     assert round_.places == {1: 1}
     assert_panel_is_the_frame_drawn(page, box, 1)
-    ending = [hertz for cue in (Cue.TICK, Cue.GO, Cue.WIN) for hertz, _ in cue.value]
+    ending = [1047, 2093, 659, *(hertz for hertz, _ in Cue.WIN.value)]  # 659 is the seat's note
     assert page.evaluate("heard")[-len(ending) :] == ending
+    assert page.evaluate("gain") == pytest.approx(0.03 / 3)
     page.get_by_role("link", name="Photo finish").click()
     expect(page.locator("#kicker")).to_have_text("Round 1 · Classic · Photo finish")
 

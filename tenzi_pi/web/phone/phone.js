@@ -55,7 +55,7 @@ function showGoal({ goal, staged, progress }) {
 function soundAndVibrate(frame) {
   const cue = (one) => one?.notes && JSON.stringify([one.notes, one.card?.big]);
   if (cue(frame) && cue(frame) !== cue(shown)) {
-    if (link.screen.sound) sound(frame.notes);
+    if (link.screen.amplitude) sound(frame.notes, link.screen.amplitude);
     navigator.vibrate?.(frame.notes.map(([, milliseconds]) => milliseconds));
   } else if (shown?.hand?.tumbling && frame.hand && !frame.hand.tumbling) {
     navigator.vibrate?.(15); // the same for every landing, so it gives no match away

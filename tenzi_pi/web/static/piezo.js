@@ -7,8 +7,11 @@ for (const type of ["keydown", "pointerup"]) {
   addEventListener(type, () => (audio ??= new AudioContext()).resume());
 }
 
-/** Plays notes of [hertz, milliseconds], where 0 Hz is a rest. It cuts the last cue short. */
-export function sound(notes) {
+/**
+ * Plays notes of [hertz, milliseconds], where 0 Hz is a rest, in place of any that are playing.
+ * `amplitude` is 1 at the box's highest volume.
+ */
+export function sound(notes, amplitude) {
   if (audio?.state !== "running") return;
   playing?.stop();
   const volume = new GainNode(audio, { gain: 0 });
@@ -17,7 +20,7 @@ export function sound(notes) {
   let at = audio.currentTime;
   for (const [hertz, milliseconds] of notes) {
     if (hertz) playing.frequency.setValueAtTime(hertz, at);
-    volume.gain.setValueAtTime(hertz ? 0.03 : 0, at);
+    volume.gain.setValueAtTime(hertz ? 0.03 * amplitude : 0, at);
     at += milliseconds / 1000;
   }
   playing.start();

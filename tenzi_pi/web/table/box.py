@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from tenzi_pi.config.schema import Config, ScoreboardConfig, standard_config
 from tenzi_pi.inputs.browser import BrowserButtons
-from tenzi_pi.outputs.sound import Cue, sounding
+from tenzi_pi.outputs.playlist import Playlist
+from tenzi_pi.outputs.sound import Notes, sounding
 from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.settings import Settings
@@ -26,7 +27,7 @@ PERIOD_S = 0.012  # a little quicker than a screen refreshes
 
 
 def browser_config(port: int, own: Config | None = None, party: bool = False) -> Config:
-    """Make a config of eight seats, with the user's own names, colours, rules and challenges."""
+    """Make a config of eight seats, with the user's names, colours, sound, rules and challenges."""
     standard = standard_config(WIRED_SEATS)
     own = own or standard
     taken = {seat.name for seat in own.seats.values()}
@@ -36,10 +37,11 @@ def browser_config(port: int, own: Config | None = None, party: bool = False) ->
         spare_name = f"Seat {number}" if seat.name in taken else seat.name
         name, colour = (theirs.name, theirs.colour) if theirs else (spare_name, seat.colour)
         seats[number] = replace(seat, name=name, colour=colour)
+    sound, volume, rules = own.settings.sound, own.settings.volume, own.settings.rules
     return replace(
         standard,
         seats=seats,
-        settings=Settings(rules=own.settings.rules, bots=BOTS, phones=party),
+        settings=Settings(rules=rules, bots=BOTS, sound=sound, volume=volume, phones=party),
         challenges=own.challenges,
         scoreboard=ScoreboardConfig(enabled=True, host="127.0.0.1", port=port),
     )
@@ -54,11 +56,11 @@ class BrowserBox(LiveBox):
         super().__init__(config, None, wires.__getitem__, state_dir, [self.buttons])
         state = self.daemon.table.state
         state.can_power_off, state.bots_make_way = False, True
-        self._sound: tuple[int, tuple[tuple[int, int], ...]] = (0, ())
+        self._sound: tuple[int, Notes, float] = (0, (), 0)
         self._feed = feed = Feed(self._describe, PERIOD_S)
         if config.settings.phones:  # whatever the menu once chose
             state.settings = replace(state.settings, phones=True)
-        self.daemon.listeners.append(sounding(state, self._send_cue))
+        self.daemon.listeners.append(sounding(state, Playlist(state, [self._send_notes]).add))
         for wire in wires.values():
             wire.on_write = lambda _panel, _bytes: feed.changed()
 
@@ -83,11 +85,11 @@ class BrowserBox(LiveBox):
         finally:
             page.let_go(monotonic_ns())
 
-    def _send_cue(self, cue: Cue) -> None:
-        self._sound = (self._sound[0] + 1, cue.value)
+    def _send_notes(self, notes: Notes, amplitude: float) -> None:
+        self._sound = (self._sound[0] + 1, notes, amplitude)
 
     def _describe(self) -> Json:
-        looks, (cues, notes) = self.daemon.looks, self._sound
+        looks, (cues, notes, amplitude) = self.daemon.looks, self._sound
         room = self._server.scoreboard.describe()
         with speaking(room["language"]):
             names = {number: shown_name(self.state.name(number)) for number in self.panels}
@@ -101,4 +103,4 @@ class BrowserBox(LiveBox):
             }
             for number, panel in self.panels.items()
         ]
-        return room | {"seats": seats, "cues": cues, "notes": notes}
+        return room | {"seats": seats, "cues": cues, "notes": notes, "amplitude": amplitude}

@@ -146,7 +146,7 @@ function show() {
 
 function hear(message) {
   if ("pong" in message) return clock.hear(message);
-  if (state && message.cues > state.cues) sound(message.notes);
+  if (state && message.cues > state.cues) sound(message.notes, message.amplitude);
   state = message;
   if (!state.menu) followLanguage(state.language); // in the menu, a reload would lose presses
   show();
