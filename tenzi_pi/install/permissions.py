@@ -34,7 +34,9 @@ def drop_in(config: Config) -> str:
         console = f"/dev/tty{SERVICE_CONSOLE}"
         service += ["DeviceAllow=char-fb rw", f"DeviceAllow={console} rw", f"TTYPath={console}"]
         service += ["StandardInput=tty-force", "StandardOutput=journal"]
-        groups.append("video")
+        unit += ["Wants=modprobe@snd.service", "After=modprobe@snd.service"]
+        service.append("DeviceAllow=char-alsa w")
+        groups += ["video", "audio"]
     lines = [
         "# The installer writes this file from the config.",
         *(["[Unit]", *unit] if unit else []),

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from tenzi_pi.bugs import BugLog
 from tenzi_pi.errors import BoxError
+from tenzi_pi.outputs.playlist import Speaker
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.runtime.paths import LOCK, default_state_dir
 
@@ -48,3 +49,11 @@ def fit_television(box: LiveBox) -> None:
     television = Television(box.state.colour, Framebuffer)
     box.daemon.outputs.append(television)
     box.parts.callback(Painter(television).close)
+
+
+def fit_tv_speaker(box: LiveBox) -> Speaker:
+    from tenzi_pi.outputs.tv.speaker import TvSpeaker
+
+    speaker = TvSpeaker(box.state)
+    box.daemon.outputs.append(speaker)
+    return speaker.play

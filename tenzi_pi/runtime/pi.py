@@ -33,6 +33,7 @@ def open_pi(config: Config, state_dir: Path | None) -> LiveBox:
     speakers: list[Speaker] = []
     if config.box.tv:
         parts.fit_television(box)
+        speakers.append(parts.fit_tv_speaker(box))
     if config.box.piezo is not None:
         piezo = Piezo(config.box.piezo)
         box.callback(piezo.close)

@@ -83,7 +83,7 @@ def test_doctor_gives_each_seats_port_and_interval_and_names_what_is_missing(no_
     no_solder.only("FAIL", "no device with buttons")
     for port, interval in ((1, "8ms"), (2, "125us"), (3, "")):
         plug(no_solder, port, port, interval=interval)
-    assert (no_solder.said("FAIL"), len(no_solder.said("note"))) == ([], 4)
+    assert (no_solder.said("FAIL"), len(no_solder.said("note"))) == ([], 5)
     keys = {
         (seat, button): Key(Address(f"usb-{seat}/input0", "Pad"), code)
         for seat in range(1, 5)
@@ -170,7 +170,11 @@ def test_doctor_names_a_pi_5_kernel_that_is_too_old_for_spi_panels(bench, model,
     [
         (standard_config(4), ["char-gpiochip", "char-i2c"], "gpio i2c"),
         (load_config(SPI_PANELS), ["char-gpiochip", "char-spi"], "gpio spi"),
-        (load_config(USB_AND_TV), ["char-input", "char-fb", "/dev/tty9"], "input video"),
+        (
+            load_config(USB_AND_TV),
+            ["char-input", "char-fb", "/dev/tty9", "char-alsa"],
+            "input video audio",
+        ),
         (
             read_config({"box": {"menu": False}, "seat": [{"buttons": "usb"}]}),
             ["char-i2c", "char-input"],

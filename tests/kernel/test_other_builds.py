@@ -8,12 +8,14 @@ import pytest
 
 from tenzi_pi.config.panels import SPI_BUS
 from tenzi_pi.config.schema import load_config
+from tenzi_pi.outputs.sound import Cue
 from tenzi_pi.outputs.tv.picture import Geometry
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.tv import EmulatedScreen
 from tenzi_pi.virtual.wires import emulate
 from tests.driving import box_of
 from tests.outputs.builds import SPI_PANELS
+from tests.outputs.listening import notes_in
 
 pytestmark = pytest.mark.rig
 
@@ -74,6 +76,19 @@ def test_an_encoder_that_was_unplugged_goes_on_to_win(seen):
     assert re.search("has gone.*is ready.*round over, with 1. seat 2", seen["played"], re.S)
 
 
+def test_a_screen_that_came_late_and_changed_ports_plays_the_round(card, seen):
+    assert re.search("no sound on the tele.*on HDMI 0.*unplugged.*on HDMI 1", seen["played"], re.S)
+    heard = [note.hertz for note in notes_in((card.out / "heard").read_bytes()) if note.hertz]
+    countdown = [hertz for cue in (*[Cue.TICK] * 3, Cue.GO) for hertz, _ in cue.value]
+    win = [784, *(hertz for hertz, _ in Cue.WIN.value)]  # after the second seat's note
+    assert heard[:4] + heard[-len(win) :] == pytest.approx(countdown + win, rel=0.01)
+
+
+def test_doctor_knows_the_televisions_sound_in_use_and_free(seen):
+    assert "its sound is in use" in seen["doctor while it sounds"]["output"]
+    assert "HDMI 1 takes sound" in seen["stopped"]["doctor"]["output"]
+
+
 def test_doctor_and_selftest_know_the_buttons(seen):
     doctor = seen["stopped"]["doctor"]
     assert (doctor["status"], doctor["output"].count("timed to 10 ms")) == (0, 4), doctor["output"]
@@ -86,7 +101,7 @@ def test_doctor_and_selftest_know_the_buttons(seen):
 @pytest.mark.parametrize(
     ("build", "opens", "groups"),
     [
-        ("confined", ["input/event0", "fb0"], "input video"),
+        ("confined", ["input/event0", "fb0"], "input video audio"),
         ("spi confined", ["gpiochip0", "spidev0.0"], "gpio spi"),
     ],
 )

@@ -23,6 +23,7 @@ SPARE = (
     "usbhid",
 )  # fmt: skip
 RADIO = ("ccm", "cfg80211", "cmac", "libarc4", "mac80211", "mac80211_hwsim", "rfkill")
+SOUND = ("snd", "snd-pcm", "snd-timer", "soundcore")
 
 
 def guest_kernel():
@@ -37,7 +38,7 @@ def _build(work):
     modules.mkdir(parents=True)
     for module in _compile_drivers(work, debian / f"usr/src/linux-headers-{release}"):
         shutil.copy(module, modules)
-    for name in (*PREBUILT, *SPARE, *RADIO):
+    for name in (*PREBUILT, *SPARE, *RADIO, *SOUND):
         packed = next(debian.rglob(f"{name}.ko.xz"))
         (modules / f"{name}.ko").write_bytes(lzma.decompress(packed.read_bytes()))
     (built / "tree/bin").mkdir()

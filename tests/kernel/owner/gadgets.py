@@ -14,6 +14,8 @@ DRIVERS = {
     "input": "evdev uinput",
     "usb": "usb-common usbcore uhci-hcd hid usbhid hid-generic uhid ff-memless hid-sony",
     "screen": "drm drm_kms_helper ttm drm_ttm_helper drm_vram_helper bochs",
+    "sound": "soundcore snd snd-timer snd-pcm",
+    "hdmi": "hdmi-sink",  # after the screen and sound
     "spi": "spi-sink",
     "radios": "ccm cmac libarc4 rfkill cfg80211 mac80211 mac80211_hwsim,radios=3",
 }
@@ -41,6 +43,15 @@ def load(what: str) -> None:
     """Loading its drivers is what plugs one of QEMU's own devices in."""
     for name, *options in (driver.split(",") for driver in DRIVERS[what].split()):
         subprocess.run([MODULES / "insmod", MODULES / f"{name}.ko", *options], check=True)
+
+
+def plug_screen_into(port: int) -> None:
+    """As far as sound can tell. The ports are 1 and 2, and 0 is neither."""
+    Path("/sys/module/hdmi_sink/parameters/screen").write_text(str(port))
+
+
+def heard_on(port: int) -> bytes:
+    return Path(f"/sys/kernel/debug/hdmi-sink-{port}").read_bytes()
 
 
 def devices_open_in(pid: int | str) -> list[str]:

@@ -57,7 +57,7 @@ def usb_and_tv():
     run("groupadd", "--system", "spi")  # with its rule, as Raspberry Pi OS has them
     Path("/etc/udev/rules.d/99-spi.rules").write_text('SUBSYSTEM=="spidev", GROUP="spi"\n')
     run("udevadm", "control", "--reload")
-    for what in ("input", "usb", "spi"):
+    for what in ("input", "usb", "spi", "sound"):
         gadgets.load(what)
     one, other, buzz = Encoder("usb-1.1/input0"), Encoder("usb-1.2/input0"), Buzz("usb-1.3/input0")
     buttons = [(device, code) for device in (one, other) for code in (ROLL, TENZI)]
@@ -86,6 +86,13 @@ def usb_and_tv():
     see("lamps", buzz.lamps)
     see("confined", confinement())
 
+    gadgets.load("hdmi")
+    gadgets.plug_screen_into(1)
+    wait_for(lambda: "sound is on HDMI 0" in journal())
+    gadgets.plug_screen_into(2)
+    wait_for(lambda: "sound is on HDMI 1" in journal())
+    see("doctor while it sounds", tenzi_pi("doctor"))
+
     tap(other, ROLL)
     tap(other, TENZI)
     other.hold(ROLL, True)
@@ -94,6 +101,10 @@ def usb_and_tv():
     other.plug_in()
     wait_for(lambda: tap(other, ROLL) or tap(other, TENZI) or "round over" in journal())
     see("played", journal())
+    heard = b""
+    while heard != (heard := gadgets.heard_on(2)):
+        time.sleep(2)
+    (OUT / "heard").write_bytes(heard)
 
     run("systemctl", "stop", "tenzi-pi")
     see("stopped", {"doctor": tenzi_pi("doctor"), "console": front_console(), "lamps": buzz.lamps})
