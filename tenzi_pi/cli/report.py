@@ -117,7 +117,8 @@ def print_history(rounds: Iterable[PastRound], path: Path) -> None:
     if count > len(newest):
         console.print(f"Those are the newest {len(newest)} rounds; --json lists all of them.")
         console.print(f"The places below cover all {count:,}.")
-    _print_standings(rows)
+    if rows:
+        _print_standings(rows)
 
 
 def _line(past: PastRound) -> str:

@@ -43,6 +43,11 @@ class RoundResult(Struct, frozen=True, kw_only=True):
     def places(self) -> dict[Who, int | None]:
         return {placing.who: placing.place for placing in self.placings}
 
+    @property
+    def ranked(self) -> tuple[Placing, ...]:
+        """The placings that standings go by. A round that was played alone has none."""
+        return self.placings if len(self.placings) > 1 else ()
+
 
 class Match(Struct, frozen=True, dict=True):
     """The rounds that count towards one match."""
@@ -61,7 +66,7 @@ class Match(Struct, frozen=True, dict=True):
     @cached_property
     def standings(self) -> list[Standing[Who]]:
         """Its players, best first. Constant partners count as one, so the second team is second."""
-        rows = standings_of(pair for one in self.rounds for pair in one.places.items())
+        rows = standings_of((p.who, p.place) for one in self.rounds for p in one.ranked)
         teams: dict[Who, tuple[tuple[int, int], ...]] = {}
         for one in self.rounds:
             for placing in one.placings:
@@ -120,7 +125,7 @@ class Results(Struct, frozen=True, dict=True):
     @cached_property
     def standings(self) -> list[Standing[Who]]:
         """The party's standings, over every round that counts. Bots are left out."""
-        placings = (placing for one in self.counted if one.party for placing in one.placings)
+        placings = (placing for one in self.counted if one.party for placing in one.ranked)
         return standings_of(
             (one.who, one.place) for one in placings if isinstance(one.who, int) or not one.who.bot
         )

@@ -103,6 +103,11 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
         return self.results.matches.get(self.match_id) or Match(self.match_length)
 
     @property
+    def plays_match(self) -> bool:
+        """Whether the round that is on belongs to a match. One that is played alone never does."""
+        return self.match_length > 1 and not self.heat and len(self.playing) > 1
+
+    @property
     def ranking_tournament(self) -> Progress | None:
         """The tournament that the standings are of. An ended one is, until more is played."""
         if self.tournament or not self.tournaments:
@@ -153,7 +158,7 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
 
     def next_result(self, placings: Iterable[Placing], struck: bool) -> RoundResult:
         """The result that the round which is on would have, with these places."""
-        in_match = self.match_length > 1 and not self.heat
+        in_match = self.plays_match
         return RoundResult(
             number=self.last_round + 1,
             placings=tuple(placings),

@@ -150,8 +150,11 @@ def read_result(row: sqlite3.Row, names: Mapping[int, str]) -> RoundResult:
 
 
 def standings(rounds: Iterable[PastRound]) -> list[Standing[Label]]:
-    """The standings of rounds from any number of parties, which go by name."""
-    counted = (past for past in rounds if not past.struck)
+    """The standings of rounds from any number of parties, which go by name.
+
+    A round that was played alone is no win, and is left out.
+    """
+    counted = (past for past in rounds if not past.struck and len(past.seats) > 1)
     return standings_of((p.players[seat.seat], seat.place) for p in counted for seat in p.seats)
 
 

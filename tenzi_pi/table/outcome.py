@@ -17,6 +17,10 @@ class Outcome:
         self.champions: list[Who] = []  # if it ended a match or a tournament
         self.won_at = self.ended_at = NEVER
 
+    @property
+    def was_alone(self) -> bool:
+        return len(self.players) == 1
+
     def take_names(self, party: Party) -> None:
         """Bring the round's names up to date, after somebody may have been renamed."""
         self.round.names.update({seat: party.name(who) for seat, who in self.players.items()})

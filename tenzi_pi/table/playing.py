@@ -67,7 +67,7 @@ class Playing(Phase):
         self.bots = {seat: Bot(seat, TEMPERS[speed], plan.seed) for seat, speed in speeds.items()}
         self.pressed_at = {seat: go for seat in plan.seats if seat not in speeds}
         self._stage = party.heat.stage if party.heat else None
-        self._round_of_match = party.match.played + 1
+        self._round_of_match = party.match.played + 1 if party.plays_match else 1
         self._number, self._game = party.last_round + 1, title_of(plan.rules)
         self._ending: Ending = "played"
         self._attended: tuple[Hands, int] = ({}, 0)  # when last, and until when that will do
@@ -194,7 +194,7 @@ class Playing(Phase):
         placings = (
             Placing(s, who, places.get(s), min(teams[s])) for s, who in party.playing.items()
         )
-        is_lost = ending == "cut off" and party.match_length > 1
+        is_lost = ending == "cut off" and party.plays_match
         return party.next_result(
             placings, struck=is_lost or (ending != "played" and bool(party.heat))
         )

@@ -30,7 +30,7 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
         line = say("countdown.last_chance" if may_join else "countdown.too_late")
         card = Card(
             title=self.name(seat),
-            badge=f"{match.played + 1}/{match.length}" if match.length > 1 else "",
+            badge=f"{match.played + 1}/{match.length}" if self.party.plays_match else "",
             big=str(phase.count),
             lines=(self._announcement(seat) if joined else line,),
             roll=say("button.at_go") if joined and only_rolls(phase.plan, seat) else roll,

@@ -150,7 +150,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         # A champion who lost the last round must not first be told that they came second.
         is_beaten = who in outcome.champions and outcome.round.places.get(played) != 1
         standings_at = lobby.opened_at + (0 if is_beaten else STANDINGS_AFTER)
-        ranked = any(row.who == who for row in party.match.standings)
+        ranked = not outcome.was_alone and any(row.who == who for row in party.match.standings)
         if ranked and now >= standings_at:
             card, led, until = standings_card(party, who, standings_at, now)
         elif who in outcome.champions and now >= standings_at:
@@ -164,7 +164,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
             return card, led, min(until, lobby.ready_at)
         if seat not in party.joined:
             return replace(card, roll=say("button.to_join")), led, until
-        goes_on = party.match.length > 1 and not party.match.over
+        goes_on = party.match.length > 1 and not party.match.over and not outcome.was_alone
         again = say("button.next_round" if goes_on else "button.play_again")
         return replace(card, tenzi=again), led, until
 

@@ -68,7 +68,7 @@ def match_score(state: TableState, name: Callable[[Who], str] | None = None) -> 
     """The score of the match that is on or has just ended, or None if there is no such match."""
     party, length = state.party, state.settings.rules.rounds_played
     match = party.match if party.match_length == length else Match(length)
-    if length == 1 or party.heat or not (party.playing or match.played):
+    if length == 1 or party.heat or not (party.plays_match if party.playing else match.played):
         return None
     rows = (
         MatchRow(rank, party.results.last_seat(who), (name or party.name)(who), places[1])

@@ -73,10 +73,13 @@ def test_history_lists_rounds_and_each_names_places(tenzi_pi, tmp_path):
     tenzi_pi("simulate", "--seats", 1, "--rounds", 3, "--state-dir", tmp_path / "var")
     output = tenzi_pi("history")[1]
     assert output.count("1st Red") == 3
-    assert output.split()[-3:] == ["1", "Red", "3"]
-    status, _, error = tenzi_pi("history", "--export", 4)
+    assert "Player" not in output, "playing alone is no win"
+    tenzi_pi("simulate", "--seats", 2, "--seed", 1, "--state-dir", tmp_path / "var")
+    rows = [row.split() for row in tenzi_pi("history")[1].strip().splitlines()[-2:]]
+    assert [(row[0], row[2:]) for row in rows] == [("1", ["1", "0"]), ("2", ["0", "1"])]
+    status, _, error = tenzi_pi("history", "--export", 5)
     assert status == 2
-    assert "rounds 1 to 3" in error
+    assert "rounds 1 to 4" in error
 
 
 @pytest.mark.parametrize(

@@ -138,8 +138,9 @@ class Model:
     def add_round(self, places, title, absent, ending, party):
         """`ending` is "played", or "left" by the MENU button, or "restart"."""
         tournament = self.tournament if title else None
-        struck = ending != "played" if title else ending == "restart" and bool(self.match)
-        self.rounds.append(Round(places, party, self.match, tournament, title, struck, absent))
+        match = self.match if len(places) > 1 else None
+        struck = ending != "played" if title else ending == "restart" and bool(match)
+        self.rounds.append(Round(places, party, match, tournament, title, struck, absent))
         if title == "Final" and not struck:
             tournament.there_at_final = [one for one in self.people if one.present]
 
@@ -183,7 +184,7 @@ class Model:
         return self.counted(tournament=self.tournament) and all(one.struck for one in since)
 
     def party_ranks(self):
-        rounds = self.counted(party=self.party)
+        rounds = [one for one in self.counted(party=self.party) if len(one.places) > 1]
         players = {one for played in rounds for one in played.places if not one.bot}
         return ranks(players, lambda one: tally(places_of(rounds, one)))
 

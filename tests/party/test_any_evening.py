@@ -416,7 +416,8 @@ class Evening(RuleBasedStateMachine):
         rounds = [(one.places, one.struck) for one in self.model.rounds]
         stored = history(self.table)
         if self.places and any(self.places.values()):  # stored at its first place
-            rounds.append((self.stored_places(), bool(self.title or self.model.match)))
+            in_match = self.model.match and len(self.places) > 1
+            rounds.append((self.stored_places(), bool(self.title or in_match)))
         assert [
             ({past.players[seat.seat].name: seat.place for seat in past.seats}, past.struck)
             for past in stored
