@@ -12,6 +12,7 @@ from tenzi_pi.config import reader, toml
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.challenge import MAX_STAGES, Challenge, Stage, steps_of
 from tenzi_pi.game.deck import ANY, Deck
+from tenzi_pi.game.journey import JOURNEY
 from tenzi_pi.text import printable
 
 FOLDER = "challenges"
@@ -63,7 +64,7 @@ def read_choice(value: Any, key: str, deck: Deck) -> str | Challenge:
     """Read `rules.challenge`, which is a whole definition or a name that the deck knows."""
     if isinstance(value, dict):
         return read_challenge(value, f"{key}.")
-    known = [ANY, *deck.families, *(challenge.name for challenge in deck.challenges)]
+    known = [ANY, JOURNEY, *deck.families, *(challenge.name for challenge in deck.challenges)]
     spelt = {name.casefold(): name for name in known}
     word = " ".join(str(value).replace("’", "'").split()).casefold()
     if word not in spelt:

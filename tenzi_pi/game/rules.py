@@ -41,6 +41,11 @@ class Rules(Struct, frozen=True, kw_only=True):
         """Return every seat that `teams` names, in order."""
         return sorted(seat for team in self.teams or () for seat in team)
 
+    @property
+    def is_one_challenge(self) -> bool:
+        """Say whether the game is a challenge with no mode mixed in, which can earn stars."""
+        return self.challenge is not None and self.modes == (PLAIN,)
+
     def level_of(self, seat: int | None) -> Level:
         """Return a seat's own level, or else the table's."""
         usual = self.level or ("easy" if self.assist else "pick")
