@@ -26,7 +26,7 @@ from tenzi_pi.config.panels import (
 from tenzi_pi.config.rules import read_rules, require, rules_table
 from tenzi_pi.errors import InputError
 from tenzi_pi.game.challenge import Challenge
-from tenzi_pi.party.people import WIRED_SEATS
+from tenzi_pi.party.people import WIRED_SEATS, NamedSeat
 from tenzi_pi.table.settings import COLOURS, BotCount, Settings, Speed, Volume
 from tenzi_pi.ui.languages import languages
 
@@ -108,6 +108,23 @@ class Config(Struct, frozen=True, kw_only=True):
         """Say whether the box needs the GPIO chip. I2C and the piezo have their own drivers."""
         own = (pin for seat in self.seats.values() for pin in (seat.roll, seat.led))
         return any((self.spi, self.box.menu, *own))
+
+    def named_seat(self, number: int) -> NamedSeat | None:
+        """Return a seat's regular. A name of the kind that the box gives is nobody's."""
+        name, rules = self.seats[number].name, self.settings.rules
+        if name.casefold() in COLOURS or re.fullmatch(r"Seat \d", name):
+            return None
+        return NamedSeat(number, name, rules.levels.get(number), rules.head_start.get(number, 0))
+
+    def plain_name(self, number: int) -> str:
+        """Return what a seat goes by while nobody is named at it."""
+        seat, others = self.seats[number], [one for n, one in self.seats.items() if n != number]
+        if not self.named_seat(number):
+            return seat.name
+        taken = {word.casefold() for one in others for word in (one.name, one.colour)}
+        return (
+            seat.colour.capitalize() if seat.colour in COLOURS.keys() - taken else f"Seat {number}"
+        )
 
 
 def load_config(path: Path | None) -> Config:

@@ -157,6 +157,8 @@ class SeatPerson(Command, frozen=True):
             party = unseated(party, self.person)
         if party.heat and self.person not in party.heat.people:
             raise Refusal("refusal.heats_seat_people")
+        if self.person in party.regulars and not party.heat:
+            party = _with_own_seat(party, self.person, self.seat)
         occupant = Occupant(self.person, has_joined)
         return replace(party, seating=party.seating | {self.seat: occupant})
 
@@ -183,7 +185,18 @@ def with_newcomer(party: Party, person: Person) -> Party:
     if len(party.named) >= MAX_PEOPLE:
         raise Refusal("refusal.party_is_full", most=MAX_PEOPLE)
     number = party.last_person + 1
-    return replace(party, people=party.people | {number: person}, last_person=number)
+    people = party.people | {number: person}
+    return replace(party, people=people, last_person=number, is_hosted=True)
+
+
+def with_regulars_seated(party: Party) -> Party:
+    """The party with each regular who has no seat back at their own, if nobody is named there."""
+    seating = dict(party.seating)
+    for number, one in () if party.heat else party.regulars.items():
+        is_free = one.own_seat in party.own_seats and one.own_seat not in party.seated
+        if is_free and one.present and number not in party.seated.values():
+            seating[one.own_seat] = Occupant(number)
+    return replace(party, seating=seating)
 
 
 def free_name(party: Party, typed: str, owner: int | None = None) -> str:
@@ -217,6 +230,15 @@ def with_tournament(party: Party, latest: Tournament) -> Party:
     return replace(party, tournaments=(*party.tournaments[:-1], latest))
 
 
+def _with_own_seat(party: Party, person: int | None, seat: int) -> Party:
+    """The party in which a seat is this regular's own, and no other's."""
+    changed = {
+        n: replace(one, own_seat=0) for n, one in party.people.items() if one.own_seat == seat
+    }
+    changed |= {n: replace(one, own_seat=seat) for n, one in party.regulars.items() if n == person}
+    return replace(party, people=party.people | changed)
+
+
 def _with_heat_seated(party: Party) -> Party:
     """The party with the called heat at the wired seats. Its people keep those until it is over."""
     heat, seating = party.heat, party.seating
@@ -232,4 +254,4 @@ def _with_heat_seated(party: Party) -> Party:
         free = [seat for seat in party.wired if seat not in seating]
         waiting = (Occupant(person) for person in heat.people if person not in seated)
         seating |= dict(zip(free, waiting, strict=False))
-    return replace(party, seating=seating, seated_for=number)
+    return with_regulars_seated(replace(party, seating=seating, seated_for=number))

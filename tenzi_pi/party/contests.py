@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from tenzi_pi.message import Refusal
-from tenzi_pi.party.commands import Command, known_person, with_tournament
+from tenzi_pi.party.commands import Command, known_person, with_regulars_seated, with_tournament
 from tenzi_pi.party.people import MAX_SEATS
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.tournament import MAX_HEATS_EACH, Heat, Tournament, usual_heats
@@ -43,7 +43,7 @@ class StartTournament(Command, frozen=True):
         party = NewMatch().applied(EndTournament().applied(party) if party.tournament else party)
         drawn = max([0, *(earlier.drawn for earlier in party.tournaments)])
         new = Tournament(at_once=self.at_once, heats_each=heats_each, seed=self.seed, drawn=drawn)
-        return replace(party, tournaments=(*party.tournaments, new))
+        return replace(party, tournaments=(*party.tournaments, new), is_hosted=True)
 
 
 class EndTournament(Command, frozen=True):
@@ -97,11 +97,16 @@ class NewParty(Command, frozen=True):
     changes_game = True
 
     def applied(self, party: Party) -> Party:
-        regulars = {n: one for n, one in party.people.items() if one.regular}
-        return Party(
+        own = {(one.own_seat, n) for n, one in party.regulars.items()}
+        staying = (seat for seat in party.own_seats if seat in party.seating)
+        new = Party(
             number=party.number + 1,
-            people={n: replace(one, present=True, ticket=0) for n, one in regulars.items()},
-            seating={seat: one for seat, one in party.seating.items() if not one.person},
+            people={n: replace(one, present=True, ticket=0) for n, one in party.regulars.items()},
+            seating={
+                seat: party.seating[seat]
+                for seat in staying
+                if seat not in party.seated or (seat, party.seated[seat]) in own
+            },
             wired=party.wired,
             match_id=party.last_round + 1,
             kept_from=party.last_round + 1,
@@ -109,6 +114,7 @@ class NewParty(Command, frozen=True):
             last_person=party.last_person,
             last_round=party.last_round,
         )
+        return with_regulars_seated(new)
 
 
 def _called(party: Party, number: int) -> Heat:

@@ -9,6 +9,15 @@ MAX_SEATS = 32  # with phones
 MAX_PEOPLE = 200
 
 
+class NamedSeat(Struct, frozen=True, omit_defaults=True):
+    """What the config says of a seat that it gives a person's name."""
+
+    number: int
+    name: str
+    level: Level | None = None
+    head_start: int = 0
+
+
 class Person(Struct, frozen=True, omit_defaults=True):
     """Somebody who has been added to a party, or has joined it from a phone."""
 
@@ -20,6 +29,8 @@ class Person(Struct, frozen=True, omit_defaults=True):
     named_by_host: bool = False  # so their phone cannot change the name
     ticket: int = 0  # if they have a phone: which of the party's phones it was
     phone_seat: int = 0  # the one that their phone had last, and gets again if it is free
+    own_seat: int = 0  # the wired one that a regular goes back to
+    named_seat: NamedSeat | None = None  # as it was at the last start, if the config names them
 
 
 class Occupant(Struct, frozen=True):

@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from tenzi_pi.party.standings import Standing, standings_of
 
+MAX_HELD = 1000  # a party's latest rounds, which is some ten hours of play. Heats are all held
+
 
 class Label(NamedTuple):
     """The name of a bot, or of a seat at which nobody is named. A bot is never its namesake."""
@@ -103,6 +105,12 @@ class Results(Struct, frozen=True, dict=True):
         """The results with these in the place of those that have their numbers."""
         held = self.by_number | {one.number: one for one in rounds}
         return Results(tuple(held[n] for n in sorted(held) if held[n].placings or held[n].struck))
+
+    def with_latest(self, result: RoundResult) -> "Results":
+        """The results with one more. A party that never ends lets its oldest round go."""
+        rounds = (*self.rounds, result)
+        older = (one for one in rounds[:-MAX_HELD] if one.heat or not one.placings)
+        return Results((*older, *rounds[-MAX_HELD:]))
 
     def changes_since(self, earlier: "Results") -> list[RoundResult]:
         """The rounds, as they are here, that were otherwise in `earlier`."""

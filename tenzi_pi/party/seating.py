@@ -141,7 +141,7 @@ class EndRound(Command, frozen=True):
         party = replace(Leave(self.idle).applied(party), playing={})
         if not self.result:
             return party
-        results = Results((*party.results.rounds, self.result))
+        results = party.results.with_latest(self.result)
         party = replace(party, results=results, last_round=self.result.number)
         if party.has_begun:
             return party

@@ -26,6 +26,7 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
     match_id: int = 1  # the number that its first round has, or will have
     match_length: int = 1
     kept_from: int = 1  # earlier rounds matter no more, unless they were this party's
+    is_hosted: bool = False  # the host or a phone has added somebody, or drawn a tournament
     is_closed: bool = False  # to newcomers' phones
     tickets: int = 0
     last_person: int = 0
@@ -33,8 +34,17 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
 
     @property
     def has_begun(self) -> bool:
-        """Whether there is a party to speak of. A box that knows nobody keeps no standings."""
-        return self.number > 1 or bool(self.people)
+        """Whether there is a party to speak of. A family's own evenings are none."""
+        return self.number > 1 or self.is_hosted
+
+    @property
+    def has_guests(self) -> bool:
+        """Whether it is for the host to say who is here, and who is a regular."""
+        return self.is_closed or bool(self.heat) or not self.regulars.keys() >= {*self.present}
+
+    @cached_property
+    def regulars(self) -> dict[int, Person]:
+        return {number: person for number, person in self.people.items() if person.regular}
 
     @cached_property
     def present(self) -> list[int]:
@@ -136,6 +146,12 @@ class Party(Struct, frozen=True, kw_only=True, dict=True):
         alike = (n for n, one in self.people.items() if key and name_key(one.name) == key)
         # An older release may have let in two names that look the same.
         return min(alike, key=lambda n: self.people[n].name != name, default=None)
+
+    def free_people(self, seat: int) -> list[int]:
+        """The people whom a wired seat may choose to be, in alphabetical order."""
+        busy = {*self.phones.values(), *map(self.seated.get, self.joined - {seat})}
+        free = (person for person in self.present if person not in busy)
+        return [] if self.heat else sorted(free, key=lambda person: self.name(person).casefold())
 
     def name(self, who: Who) -> str:
         """A name as the room is shown it. Somebody who has been removed has a neutral one."""

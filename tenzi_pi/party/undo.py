@@ -56,12 +56,24 @@ class TakeBack(Command, frozen=True):
         return is_new or self._changed_draw or any(one.match or one.heat for one in revived)
 
     def _last_party(self, party: Party) -> Party:
-        """The party that a new one replaced. Its phones come back by themselves."""
+        """The party that a new one replaced. Its phones come back by themselves.
+
+        Regulars belong to the box, so they stay as they are now.
+        """
         before = self.before
-        newcomers = dict.fromkeys(party.people.keys() - before.people.keys(), FORGOTTEN)
+        people = before.people | dict.fromkeys(
+            party.people.keys() - before.people.keys(), FORGOTTEN
+        )
+        for number, now in party.regulars.items():
+            if after := self.after.people.get(number):
+                people[number] = _restored(now, before.people[number], after)
+            elif before.find(now.name):
+                raise Refusal("refusal.name_taken", name=now.name)
+            else:
+                people[number] = now
         return replace(
             before,
-            people=before.people | newcomers,
+            people=people,
             seating={seat: one for seat, one in before.seating.items() if not one.by_phone},
             tickets=party.tickets,
             last_person=party.last_person,
@@ -77,7 +89,7 @@ class TakeBack(Command, frozen=True):
                 if person.name != now.name:
                     free_name(party, person.name, number)  # which refuses one that is taken since
             elif party.results.last_seat(number) or number in party.playing.values():
-                person = replace(now, present=False)
+                person = replace(now, present=False, regular=False)
             else:
                 person = FORGOTTEN
             party = replace(party, people=party.people | {number: person})

@@ -21,6 +21,7 @@ from tenzi_pi.party.forgetting import Forget
 from tenzi_pi.party.mending import Strike
 from tenzi_pi.runtime.daemon import Daemon
 from tenzi_pi.storage.recorder import Recorder
+from tenzi_pi.table.events import PartyChanged
 from tenzi_pi.ui.words import say, short
 
 if TYPE_CHECKING:
@@ -58,7 +59,22 @@ class Box(ExitStack):
         self.table, self.state = self.daemon.table, self.daemon.table.state
         self.recorder = Recorder(state_dir, config.settings) if state_dir else None
         if self.recorder:
-            self.state.resume(self.recorder.party())
+            self._resume(self.recorder)
+
+    def _resume(self, recorder: Recorder) -> None:
+        """Go on with the party and the records that history has."""
+        state, stored = self.state, recorder.party()
+        state.resume(stored)
+        if state.party.regulars.keys() - stored.regulars.keys():
+            # History gives a newly named seat's regular their rounds, and that may take long.
+            self._expect_slow_start()
+            recorder.hear_and_save(PartyChanged(state.party))
+            state.resume(recorder.party())
+        recorder.inform(state.records)
+        self.daemon.watchers.append(lambda *_: recorder.inform(state.records))
+
+    def _expect_slow_start(self) -> None:
+        """Warn whatever times the start. Nothing times a virtual box."""
 
     def check_with_history(self, command: Command) -> None:
         """Raise InputError if only history can tell that a command is wrong. Any thread may ask."""

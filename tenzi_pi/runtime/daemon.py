@@ -42,12 +42,13 @@ class Daemon:
     ) -> None:
         seats = {
             number: Seat(
-                seat.name,
+                config.plain_name(number),
                 COLOURS.get(seat.colour, seat.colour),
                 {"roll": seat.roll, "tenzi": seat.tenzi},
                 has_led=seat.led is not None,
                 has_panel=seat.panel is not None or config.box.tv,
                 resolution=max([0, *(one.resolution for one in inputs if number in one.seats)]),
+                named=config.named_seat(number),
             )
             for number, seat in config.seats.items()
         }

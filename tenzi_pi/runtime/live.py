@@ -45,8 +45,7 @@ class LiveBox(Box):
             if state_dir := restored(state_dir):
                 opened.enter_context(in_use(state_dir))
                 if (history := History(state_dir)).path.exists() and not history.is_current:
-                    # Cut off by systemd, a long migration or rescue would start again for ever.
-                    systemd.notify(f"EXTEND_TIMEOUT_USEC={MIGRATION_TIME // US}")
+                    self._expect_slow_start()
             self.loop = loop = opened.enter_context(closing(Loop()))
             if factory is not None:
                 opened.callback(factory.close)
@@ -62,6 +61,10 @@ class LiveBox(Box):
             self.parts = opened.enter_context(ExitStack())  # what outputs and inputs need to close
             opened.callback(self.daemon.close)
             self.push(opened.pop_all())
+
+    def _expect_slow_start(self) -> None:
+        # Cut off by systemd, a long migration or rescue would start again for ever.
+        systemd.notify(f"EXTEND_TIMEOUT_USEC={MIGRATION_TIME // US}")
 
     def run(self) -> None:
         """Play until SIGTERM, Ctrl-C or `loop.stop`."""

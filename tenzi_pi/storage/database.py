@@ -12,13 +12,13 @@ from pathlib import Path
 
 from tenzi_pi.disk import keep_copy, put_in_place
 from tenzi_pi.errors import BoxError
-from tenzi_pi.storage import migrations
+from tenzi_pi.storage import bests, migrations
 
 log = logging.getLogger(__name__)
 
 COPIED_PER_ROUND = 256 * 1024  # bytes. A larger history gets a new good copy less often
 
-_TABLES = {"rounds", "round_files", "parties", "people"}
+_TABLES = {"rounds", "round_files", "parties", "people", "bests"}
 _NEWEST_CREDIBLE_VERSION = 0xFFFF
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
@@ -151,6 +151,7 @@ def _rescue(path: Path, error: Exception) -> None:
         migrations.migrate(db)
         last = max(last, last_round(db))
         db.execute("DELETE FROM round_files WHERE round NOT IN (SELECT number FROM rounds)")
+        bests.rebuild(db)
         db.execute("DELETE FROM sqlite_sequence")
         db.execute("INSERT INTO sqlite_sequence VALUES ('rounds', ?)", [last])
         (count,) = db.execute("SELECT count(*) FROM rounds").fetchone()

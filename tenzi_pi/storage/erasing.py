@@ -38,7 +38,7 @@ def erase(db: sqlite3.Connection, erasure: Erasure) -> None:
     named = "SELECT number, party, players, rules IS NULL FROM rounds"
     for number, party, text, is_migrated in db.execute(named).fetchall():
         if _erase_players(db, number, party, text, erasure) and is_migrated:
-            _erase_round_file(db, number)
+            take_names_from_round_file(db, number)
 
 
 def holds(db: sqlite3.Connection, erasure: Erasure) -> bool:
@@ -84,7 +84,7 @@ def _erase_players(
     return bool(seats)
 
 
-def _erase_round_file(db: sqlite3.Connection, number: int) -> None:
+def take_names_from_round_file(db: sqlite3.Connection, number: int) -> None:
     """Take the names out of a round file that an older release stored with them."""
     query = "SELECT text FROM round_files WHERE round = ?"
     for (packed,) in db.execute(query, [number]).fetchall():

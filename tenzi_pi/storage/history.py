@@ -10,9 +10,11 @@ from typing import NamedTuple
 from tenzi_pi.disk import locked, make_private_folder
 from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.party.forgetting import Erasure
+from tenzi_pi.party.records import Stored
 from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
-from tenzi_pi.storage import database, migrations
+from tenzi_pi.storage import bests, database, migrations
+from tenzi_pi.storage.bests import PastBest
 from tenzi_pi.storage.erasing import erase, holds
 from tenzi_pi.storage.folder import drop_other_histories
 from tenzi_pi.storage.parties import (
@@ -66,6 +68,7 @@ class History:
         self._ready = False
         # Rounds by the party's numbers for them: the latest, and any whose number was taken.
         self._stored_as: dict[int, int] = {}
+        self.on_attempts: Callable[[Stored], None] | None = None  # told of them after each write
 
     @property
     def is_current(self) -> bool:
@@ -121,6 +124,15 @@ class History:
         with self._reading() as db:
             return read_party(db)
 
+    def attempts(self) -> Stored:
+        with self._reading() as db:
+            return Stored(0, _LAST, bests.read_attempts(db))
+
+    def bests(self) -> list[PastBest]:
+        """Each attempt by which a regular beat their own time or stars, oldest first."""
+        with self._reading() as db:
+            return bests.read_bests(db)
+
     def past_parties(self, before: int) -> list[PastParty]:
         """The parties before a number that had any people or rounds, newest first."""
         with self._reading() as db:
@@ -164,6 +176,7 @@ class History:
             db.execute("BEGIN IMMEDIATE")
             if database.version_of(db, self.path) != migrations.VERSION:
                 raise ValueError("it has been replaced")
+            regulars = bests.regulars(db)
             for entry in entries:
                 wanted = entry.get("number", 0)
                 numbers.append(stored_as.get(wanted) or max(wanted, database.last_round(db) + 1))
@@ -180,9 +193,14 @@ class History:
                 database.drop_copies(self.path)  # first, or a power cut could leave them for good
                 drop_other_histories(self.path.parent)
             newest = database.last_round(db)
+            amended = (stored_as.get(one.number, one.number) for one in changes.amended)
+            first = bests.update(db, min([newest + 1, *numbers, *amended]), regulars)
+            attempts = bests.read_attempts(db, first)
             self._make_room(db, newest)
             db.commit()
             self._stored_as = stored_as
+            if self.on_attempts:
+                self.on_attempts(Stored(first, newest, attempts))
             if changes.erasures:
                 db.execute("VACUUM")  # for what is left of a name in the unused parts of pages
         database.note_saved(self.path, newest)
@@ -192,11 +210,12 @@ class History:
         return {person: str(name) for person, name in db.execute(self._NAMES)}
 
     def _make_room(self, db: sqlite3.Connection, newest: int) -> None:
-        """Keep the file within its limit. Old presses go before any result does."""
+        """Keep the file within its limit. Old presses go before any result. A best stays."""
         used = "SELECT (page_count - freelist_count) * page_size"
         used += " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
         for table in ("round_files", "rounds"):
-            oldest = f"DELETE FROM {table} WHERE rowid = (SELECT min(rowid) FROM {table})"
+            spare = f"SELECT min(rowid) FROM {table} WHERE rowid NOT IN (SELECT round FROM bests)"
+            oldest = f"DELETE FROM {table} WHERE rowid = ({spare})"
             while db.execute(used).fetchone()[0] > self._max_bytes:
                 if not db.execute(f"{oldest} AND rowid < ?", [newest]).rowcount:
                     break

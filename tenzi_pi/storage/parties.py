@@ -11,9 +11,10 @@ from msgspec import Struct, json
 
 from tenzi_pi.party.contests import EndTournament
 from tenzi_pi.party.people import MAX_PEOPLE, Occupant, Person
-from tenzi_pi.party.results import Results
+from tenzi_pi.party.results import MAX_HELD, Results
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.tournament import Tournament
+from tenzi_pi.storage.bests import regulars
 from tenzi_pi.storage.database import last_round
 from tenzi_pi.storage.rounds import now, read_result
 
@@ -26,6 +27,12 @@ _PUT_PERSON = """REPLACE INTO people SELECT :id, :name, :details
     EXCEPT SELECT * FROM people WHERE id = :id"""
 _DROP_UNDONE_PARTY = """DELETE FROM parties WHERE id = ?1
     AND NOT EXISTS (SELECT 1 FROM rounds WHERE (party OR match) AND party = ?1)"""
+_HELD = """SELECT * FROM rounds WHERE number IN (
+    SELECT number FROM rounds WHERE heat AND party = :party AND number >= :first UNION
+    SELECT * FROM (
+        SELECT number FROM rounds WHERE (party OR match) AND number >= :first
+        AND coalesce(party, :party) = :party ORDER BY number DESC LIMIT :latest
+    )) ORDER BY number"""
 
 
 class _State(Struct, kw_only=True):
@@ -38,6 +45,7 @@ class _State(Struct, kw_only=True):
     match_id: int
     match_length: int
     kept_from: int
+    is_hosted: bool = False
     is_closed: bool = False
     tickets: int
 
@@ -88,10 +96,10 @@ def read_party(db: sqlite3.Connection) -> Party:
     last = last_round(db)
     new = Party(number=number + 1, match_id=last + 1, kept_from=last + 1)
     try:
-        party = _read(db, number) if number else new
+        party = _read(db, number, MAX_HELD) if number else new
     except _DAMAGE as error:
         log.warning("party %d is damaged (%s); a new one begins", number, type(error).__name__)
-        party = new
+        party = msgspec.structs.replace(new, people=_readable_regulars(db))
         # Its people's rows may be what is lost, and their ids must not go to anybody else.
         last_person += MAX_PEOPLE
     return msgspec.structs.replace(party, last_person=last_person, last_round=last)
@@ -119,17 +127,28 @@ def list_parties(db: sqlite3.Connection, before: int) -> list[PastParty]:
     return parties
 
 
-def _read(db: sqlite3.Connection, number: int) -> Party:
+def _read_person(db: sqlite3.Connection, number: int) -> Person:
+    name, details = db.execute("SELECT name, details FROM people WHERE id = ?", [number]).fetchone()
+    return msgspec.convert(json.decode(details) | {"name": name}, Person)
+
+
+def _readable_regulars(db: sqlite3.Connection) -> dict[int, Person]:
+    people = {}
+    for number in regulars(db):
+        with suppress(*_DAMAGE):
+            people[number] = msgspec.structs.replace(
+                _read_person(db, number), present=True, ticket=0
+            )
+    return people
+
+
+def _read(db: sqlite3.Connection, number: int, latest: int = -1) -> Party:
+    """A party with all its rounds, or else with its heats and only so many of the `latest`."""
     (text,) = db.execute("SELECT state FROM parties WHERE id = ?", [number]).fetchone()
-    state, people, results = json.decode(text, type=_State), {}, []
-    for person in state.people:
-        query = "SELECT name, details FROM people WHERE id = ?"
-        name, details = db.execute(query, [person]).fetchone()
-        people[person] = msgspec.convert(json.decode(details) | {"name": name}, Person)
+    state, results = json.decode(text, type=_State), []
+    people = {person: _read_person(db, person) for person in state.people}
     names = {person: one.name for person, one in people.items()}
-    held = "SELECT * FROM rounds WHERE (party OR match) AND number >= ?1"
-    held += " AND coalesce(party, ?2) = ?2 ORDER BY number"
-    for row in db.execute(held, [state.kept_from, number]):
+    for row in db.execute(_HELD, {"first": state.kept_from, "party": number, "latest": latest}):
         with suppress(ValueError):  # `history` reports a damaged round
             results.append(read_result(row, names))
     party = Party(

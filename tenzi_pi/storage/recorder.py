@@ -2,6 +2,7 @@
 
 import logging
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from tenzi_pi.bugs import BugLog
 from tenzi_pi.config.choices import save_choices
 from tenzi_pi.errors import BoxError
 from tenzi_pi.party.forgetting import Erasure
+from tenzi_pi.party.records import Records, Stored
 from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.storage.history import Changes, History
@@ -47,6 +49,7 @@ class Recorder:
         self._whole = (0, 0)  # the last round to be saved to its end, and its number in history
         self._knows_party = self._checked = self._failing = self._closing = False
         self._dropped = 0
+        self._attempts: deque[Stored] = deque()
 
     def party(self) -> Party:
         """The party that was on when the box last stopped.
@@ -63,6 +66,15 @@ class Recorder:
             party, self._knows_party = self.history.party(), True
             return party
         return Party()
+
+    def inform(self, records: Records) -> None:
+        """Give the table's records what history has found since last time, on the game loop."""
+        if not self.history.on_attempts and self._knows_party:
+            self.history.on_attempts = self._attempts.append
+            with suppress(BoxError):
+                records.take(self.history.attempts())
+        while self._attempts:
+            records.take(self._attempts.popleft())
 
     def hear(self, event: Event) -> None:
         with self._lock:

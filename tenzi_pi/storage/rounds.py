@@ -15,6 +15,7 @@ import msgspec
 from tenzi_pi.game.result import Result, SeatResult
 from tenzi_pi.game.rules import Level, Rules
 from tenzi_pi.game.twist import title_of
+from tenzi_pi.game.variant import Variant
 from tenzi_pi.party.people import neutral_name
 from tenzi_pi.party.results import Label, Placing, RoundResult
 from tenzi_pi.party.standings import Standing, standings_of
@@ -26,7 +27,7 @@ Entry = dict[str, Any]  # the columns of `rounds`, and the round file as "text"
 RECENT = 50  # the rounds that a scoreboard lists, and ranks by when there is no party
 
 _NAMES = re.compile(r"(?m)^\[names\]\n(.+\n)*")
-_DAMAGE = (msgspec.DecodeError, KeyError, TypeError, AttributeError, OverflowError)
+DAMAGE = (msgspec.DecodeError, KeyError, TypeError, AttributeError, OverflowError)
 
 
 class StoredPlayer(msgspec.Struct, omit_defaults=True):
@@ -37,6 +38,8 @@ class StoredPlayer(msgspec.Struct, omit_defaults=True):
     bot: bool = False
     level: Level | None = None
     team: int | None = None  # its lowest seat
+    variant: Variant | None = None  # with the stars, their `Mark`, if the box knew any people
+    stars: int = 0
 
 
 class PastRound(NamedTuple):
@@ -66,6 +69,8 @@ def to_entry(recorded: Recorded, for_party: bool = False) -> Entry:
         name, is_bot = "" if person else record.names[one.seat], one.seat in record.bots
         team = one.team if one.team != one.seat else None
         players[one.seat] = StoredPlayer(person, name, is_bot, levels[one.seat], team)
+    for seat, mark in recorded.marks.items():
+        players[seat].variant, players[seat].stars = mark.variant, mark.stars
     links = ("party", "match", "heat")
     return {link: getattr(counted, link) if for_party else None for link in links} | {
         "ended": now(),
@@ -86,7 +91,7 @@ def amend(db: sqlite3.Connection, number: int, result: RoundResult) -> None:
     """Store whether a round counts, and who played each seat that `result` has."""
     db.execute("UPDATE rounds SET struck = ? WHERE number = ?", [result.struck, number])
     for (text,) in db.execute("SELECT players FROM rounds WHERE number = ?", [number]).fetchall():
-        with suppress(*_DAMAGE):
+        with suppress(*DAMAGE):
             players = read_players(text)
             for one in result.placings:
                 player, who = players[one.seat], one.who
@@ -116,7 +121,7 @@ def with_names(round_file: str, names: Mapping[int, str]) -> str:
 def read_round(row: sqlite3.Row, names: Mapping[int, str]) -> PastRound:
     """A row, with the `names` of people by their ids. Raises ValueError if it is damaged."""
     try:
-        pairs = _read_seats(row)
+        pairs = read_seats(row)
         return PastRound(
             row["number"],
             datetime.fromisoformat(row["ended"]).astimezone(),
@@ -131,7 +136,7 @@ def read_round(row: sqlite3.Row, names: Mapping[int, str]) -> PastRound:
             row["stage"] and str(row["stage"]),
             bool(row["struck"]),
         )
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise ValueError(str(error)) from error
 
 
@@ -139,13 +144,13 @@ def read_result(row: sqlite3.Row, names: Mapping[int, str]) -> RoundResult:
     """A row, for the party of the people in `names`. Raises ValueError if it is damaged."""
     try:
         placings = []
-        for seat, one in _read_seats(row):
+        for seat, one in read_seats(row):
             who = one.person if one.person and one.person in names else _label(one, names)
             placings.append(Placing(seat.seat, who, seat.place, one.team or seat.seat))
         keys = ("number", "party", "match", "match_length", "heat", "struck")
         result = msgspec.convert({key: row[key] for key in keys}, RoundResult, strict=False)
         return msgspec.structs.replace(result, placings=tuple(placings))
-    except _DAMAGE as error:
+    except DAMAGE as error:
         raise ValueError(str(error)) from error
 
 
@@ -163,7 +168,8 @@ def label(who: Label, among: Iterable[Standing[Label]]) -> str:
     return f"{who.name} (bot)" if namesake else who.name
 
 
-def _read_seats(row: sqlite3.Row) -> list[tuple[SeatResult, StoredPlayer]]:
+def read_seats(row: sqlite3.Row) -> list[tuple[SeatResult, StoredPlayer]]:
+    """Each seat's result with its player. A damaged row raises ValueError, or one of `DAMAGE`."""
     if row["checksum"] not in (None, zlib.crc32(row["result"].encode())):
         raise ValueError("its result has changed since it was written")
     players = read_players(row["players"])

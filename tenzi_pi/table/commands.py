@@ -106,6 +106,7 @@ def carry_out_for_host(state: TableState, command: Command) -> Command:
             state.host_steps = [*state.host_steps, step][-MAX_UNDO:]
     rounds = state.party.results.changes_since(party.results)
     if rounds and state.party.number == party.number:
+        state.records.amend(rounds)
         state.outbox.append(Amended(tuple(rounds), state.party))
     return command
 

@@ -29,8 +29,9 @@ COUNT_FROM = 3
 
 def deal_round(state: TableState, seats: Sequence[int]) -> tuple[Rules, int]:
     """The next round's rules, with their challenge and their mix drawn, and its seed."""
-    seed = state.new_seed()
-    rules = state.deck.deal(state.settings.rules, seats, seed)
+    seed, rules = state.new_seed(), state.settings.rules
+    stars = state.stars_at(state.party.joined) if state.deck.is_journey(rules) else ()
+    rules = state.deck.deal(rules, seats, seed, stars)
     if state.party.heat and Twisted.name in rules.modes:  # a heat never has teams
         mixes = Twisted().mixes(rules, seats, teams=False)
         rules = mixes[draw(seed, Twisted.name, 0, len(mixes))]

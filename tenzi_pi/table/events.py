@@ -8,6 +8,7 @@ from msgspec import Struct
 from tenzi_pi.game.record import Record
 from tenzi_pi.message import Message, Wording
 from tenzi_pi.party.forgetting import Erasure
+from tenzi_pi.party.records import Mark
 from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.tournament import HeatStage
@@ -106,6 +107,7 @@ class Recorded(Event, frozen=True):
     stage: HeatStage | None
     final: bool
     party: Party  # to be stored with it, or not at all
+    marks: dict[int, Mark]  # by seat
 
 
 class Amended(Event, frozen=True):

@@ -55,13 +55,6 @@ def host_entries(state: TableState) -> list[Entry]:
     return [*shortcuts(state.settings.rules), *games(state).entries, players, _match(state)]
 
 
-def free_people(party: Party, seat: int) -> list[int]:
-    """The people whom a wired seat may choose to be, in alphabetical order."""
-    busy = {*party.phones.values(), *map(party.seated.get, party.joined - {seat})}
-    free = (person for person in party.present if person not in busy)
-    return [] if party.heat else sorted(free, key=lambda person: party.name(person).casefold())
-
-
 def _keyed(key: str, now: Any, titles: Iterable[tuple[Wording, Any]]) -> Group:
     return setting(key, choices_for(key, now, titles), str(now))
 
@@ -108,7 +101,7 @@ def _head_start(state: TableState, seat: int) -> Group:
 
 def _name(party: Party, seat: int) -> list[Group]:
     """Return the setting for who is at a seat, if the party has any name that is free."""
-    if not (free := free_people(party, seat)):
+    if not (free := party.free_people(seat)):
         return []
     names: dict[int | None, Wording] = {None: Phrase("{name}", {"name": party.wired[seat]})}
     names.update((person, party.name(person)) for person in free)

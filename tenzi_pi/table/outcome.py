@@ -1,19 +1,24 @@
 """How a round came out, and for whom."""
 
-from collections.abc import Mapping
-
 from tenzi_pi.game.round import Round
 from tenzi_pi.message import Message, message
 from tenzi_pi.party.results import Who
 from tenzi_pi.party.state import Party
+from tenzi_pi.table.feats import Feats
+from tenzi_pi.table.state import TableState
 from tenzi_pi.units import NEVER, span
 
 
 class Outcome:
     """A round with its players. The table keeps it after the round is over, to show the result."""
 
-    def __init__(self, round_: Round, players: Mapping[int, Who], was_heat: bool) -> None:
-        self.round, self.players, self.was_heat = round_, players, was_heat
+    def __init__(self, state: TableState, round_: Round) -> None:
+        self.round, self.players, self.was_heat = (
+            round_,
+            state.party.playing,
+            bool(state.party.heat),
+        )
+        self.feats = Feats(state, round_, self.players)
         self.champions: list[Who] = []  # if it ended a match or a tournament
         self.won_at = self.ended_at = NEVER
 

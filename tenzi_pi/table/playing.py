@@ -61,7 +61,7 @@ class Playing(Phase):
         self.go = self._now = go
         self.round = Round(plan, {}, bots)
         self.grace = self.round.window
-        self.outcome = Outcome(self.round, party.playing, was_heat=bool(party.heat))
+        self.outcome = Outcome(state, self.round)
         self.outcome.take_names(party)
         self.notice: Notice | None = None
         self.bots = {seat: Bot(seat, TEMPERS[speed], plan.seed) for seat, speed in speeds.items()}
@@ -145,6 +145,7 @@ class Playing(Phase):
             place, time = round_.places[seats[0]], min(round_.times[seat] for seat in seats)
             facts = (time, round_.is_dead_heat(place), self._number, self._game)
             self.state.outbox.append(events.Place(place, self._participants(seats), *facts))
+            self._tell_feats(seats)
             if place == 1:
                 self.notice = Notice("won", at - self.go + NOTICE_TIME)
                 self.outcome.won_at = min(at, self._now)
@@ -168,7 +169,10 @@ class Playing(Phase):
 
     def drop(self) -> None:
         """Leave the round with no word of it, as a power cut would."""
-        self.state.apply(EndRound(self._result("cut off") if self.round.places else None))
+        result = self._result("cut off") if self.round.places else None
+        if result and not result.struck:
+            self.state.records.add(self.outcome.feats.attempts(result.number))
+        self.state.apply(EndRound(result))
 
     def _tell_false_calls(self, seat: int, now: int) -> int:
         """Announce false calls that nothing can take back any more. Returns when to ask again."""
@@ -183,6 +187,15 @@ class Playing(Phase):
         event = events.FalseCall(*self._participants([seat]))
         self.state.outbox += [event] * (hand.false_calls - told)
         return NEVER
+
+    def _tell_feats(self, seats: Collection[int]) -> None:
+        outbox, facts = self.state.outbox, (self._number, self._game)
+        for seat, feat in self.outcome.feats.judge(seats).items():
+            (player,) = self._participants([seat])
+            if feat.is_best:
+                outbox.append(events.Best(player, self.round.times[seat], feat.is_record, *facts))
+            if feat.has_more_stars:
+                outbox.append(events.Star(player, feat.stars, *facts))
 
     def _participants(self, seats: Collection[int]) -> tuple[events.Participant, ...]:
         names, colour, bots = self.round.names, self.state.colour, self.round.bots
@@ -202,7 +215,9 @@ class Playing(Phase):
     def _record(self, result: RoundResult | None) -> None:
         record, is_final = self.round.record(), bool(self.round.result)
         more = (self._round_of_match, self._stage, is_final, self.state.party)
-        self.state.outbox.append(events.Recorded(record, result, *more))
+        self.state.outbox.append(
+            events.Recorded(record, result, *more, {**self.outcome.feats.marks})
+        )
 
     def _close(self) -> None:
         """Give the party the finished round, and let the seats that slept through it go."""
@@ -211,6 +226,9 @@ class Playing(Phase):
         for seat in players:
             self._tell_false_calls(seat, NEVER)
         result = None if round_.result.abandoned else self._result(self._ending)
+        if result and not result.struck:
+            self._tell_feats([seat for seat in players if seat not in round_.places])
+            state.records.add(self.outcome.feats.attempts(result.number))
         people = {s: who for s, who in players.items() if isinstance(who, int) or not who.bot}
         pressed = {press.seat for press in round_.timeline.presses if press.down}
         state.apply(EndRound(result, idle=frozenset(players.keys() - pressed)))

@@ -1,5 +1,6 @@
 """What lasts from one phase of the table to the next."""
 
+from collections import Counter
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -8,12 +9,16 @@ from msgspec.structs import replace
 
 from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.mix import Mix
+from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.press import Button
 from tenzi_pi.game.rules import Level, Rules
 from tenzi_pi.game.twist import team_twist, title_of
+from tenzi_pi.game.variant import variant_of
 from tenzi_pi.message import Wording, message
 from tenzi_pi.party.commands import Command, SetHeadStart, SetLevel, apply
-from tenzi_pi.party.people import WIRED_SEATS
+from tenzi_pi.party.people import WIRED_SEATS, NamedSeat
+from tenzi_pi.party.records import Records
+from tenzi_pi.party.regulars import NameSeats
 from tenzi_pi.party.results import Label, Who
 from tenzi_pi.party.seating import FitSeats
 from tenzi_pi.party.state import Party
@@ -31,12 +36,13 @@ TABLES = [range(1, 1 + size) for size in range(1, 1 + WIRED_SEATS)]  # one of ea
 class Seat(NamedTuple):
     """What the table knows of a seat's wiring."""
 
-    name: str
+    name: str  # while nobody is named at it
     colour: str
     pins: Mapping[Button, int | None]  # None for a button on USB
     has_led: bool = False
     has_panel: bool = True
     resolution: int = 0  # how finely its input tells the time
+    named: NamedSeat | None = None
 
 
 class Invitation(NamedTuple):
@@ -95,6 +101,7 @@ class TableState:
     taught_levels: set[tuple[Who, Level]] = field(default_factory=set)
     recent_games: list[Rules] = field(default_factory=list)  # newest first, without this one
     host_steps: list[HostStep] = field(default_factory=list)
+    records: Records = field(default_factory=Records)
     outbox: list[Event] = field(default_factory=list)
     _party: Party = field(default_factory=Party)
 
@@ -112,6 +119,8 @@ class TableState:
     def resume(self, party: Party) -> None:
         """Go on from a party that history has kept, on the seats that the box has now."""
         self._party = apply(party, FitSeats({n: seat.name for n, seat in self.seats.items()}))
+        named = tuple(seat.named for seat in self.seats.values() if seat.named)
+        self.apply(NameSeats(named, self.settings.rules))
 
     def name(self, seat: int) -> str:
         return self.party.name(self.party.who(seat))
@@ -184,6 +193,20 @@ class TableState:
         """Who would play if these seats joined, with any bots, in their order round the table."""
         seats = sorted([*people, *self.bots(people, rules or self.settings.rules)])
         return {s: self.party.who(s) if s in people else self._bot(s) for s in seats}
+
+    def stars_at(self, seats: Collection[int]) -> list[Counter[str]]:
+        """The stars of each regular at these seats."""
+        people = map(self.party.seated.get, seats)
+        return [self.records.stars(n) for n in people if n and n in self.party.regulars]
+
+    def best_time(self, plan: Plan, seat: int) -> int | None:
+        """The time to beat for a seat of the round that is on, if it is a regular's who has one."""
+        players, who = self.party.playing, self.party.playing.get(seat)
+        if not (isinstance(who, int) and who in self.party.regulars):
+            return None
+        bots = [s for s, one in players.items() if isinstance(one, Label) and one.bot]
+        variant = variant_of(plan, seat, bots)
+        return self.records.bests(variant, [who]).get(who) if variant else None
 
     def participant(self, seat: int, who: Who) -> Participant:
         is_bot = isinstance(who, Label) and who.bot

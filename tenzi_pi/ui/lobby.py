@@ -6,7 +6,6 @@ from tenzi_pi.game.rules import LEVELS, PLAIN, Level
 from tenzi_pi.game.twist import twists_of
 from tenzi_pi.party.tournament import Heat
 from tenzi_pi.table.lobby import Lobby, PoweringOff
-from tenzi_pi.table.menu_entries import free_people
 from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.ui.display import PhaseDisplay
 from tenzi_pi.ui.invitation import joining_card, with_data_hint
@@ -138,7 +137,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         news = [self._extra_bot(), say("lobby.head_start", dice=start) if start else ""]
         if match and match.played < match.length:
             news.append(say("lobby.next_round", round=match.played + 1, length=match.length))
-        if seat not in party.seated and free_people(party, seat):
+        if seat not in party.seated and party.free_people(seat):
             news.append(say("lobby.choose_name"))
         news = [*filter(None, news)][:2]
         lines = (game_name(rules), *news) if news else self._summary(rules.level_of(seat))

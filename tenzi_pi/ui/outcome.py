@@ -10,6 +10,7 @@ from tenzi_pi.table.outcome import Outcome, verdict
 from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.goal import progress
 from tenzi_pi.ui.lessons import game_name
+from tenzi_pi.ui.records import feat_line
 from tenzi_pi.ui.snapshot import Dice, Lane, PhaseName, Snapshot
 from tenzi_pi.ui.view import Card
 from tenzi_pi.ui.words import (
@@ -86,6 +87,8 @@ def round_snapshot(state: TableState, outcome: Outcome, phase: PhaseName) -> Sna
             round_.places.get(seat),
             round_.times.get(seat),
             progress(round_.plan, round_.hands, hand),
+            feat_line(feat := outcome.feats.by_seat.get(seat)),
+            bool(feat and feat.is_new),
         )
         for seat, hand in round_.hands.items()
     )

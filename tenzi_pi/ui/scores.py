@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
-from tenzi_pi.party.results import Match, RoundResult, Who
+from tenzi_pi.party.results import MAX_HELD, Match, RoundResult, Who
 from tenzi_pi.party.state import Party
 from tenzi_pi.party.tournament import Heat, Tournament
 from tenzi_pi.table.state import TableState
@@ -58,7 +58,8 @@ def party_score(party: Party) -> PartyScore | None:
         return None
     rows = tuple(PartyRow(ordinal(n), party.name(who), won[1]) for n, who, won in party.standings)
     if not (progress := party.ranking_tournament):
-        return PartyScore(say("party.title"), rows)
+        is_cut = len(party.results.rounds) >= MAX_HELD
+        return PartyScore(say("score.last_rounds" if is_cut else "party.title", n=MAX_HELD), rows)
     up, after, *_ = *(party.names(heat.people) for heat in progress.to_play[:2]), (), ()
     title = heat_title(progress.tournament, party.heat) if party.heat else say("party.tournament")
     return PartyScore(title, rows, up, after, party.names(progress.champions))

@@ -41,6 +41,8 @@ class Lane(Struct, frozen=True):
     place: int | None = None
     time_ns: int | None = None
     progress: Progress | None = None  # once the dice are thrown
+    feat: str = ""  # a regular's new best or record, and their stars for a challenge
+    celebrates: bool = False  # whether any of that is new
 
 
 def waiting_lanes(state: TableState, players: Mapping[int, Who], rules: Rules) -> tuple[Lane, ...]:

@@ -130,14 +130,14 @@ def test_a_migrated_name_is_stored_once(tmp_path):
 def test_one_more_step_loses_nothing(folder, tmp_path, monkeypatch):
     shutil.copy(STORED / folder / "history.sqlite3", tmp_path)
     before = contents(tmp_path)
-    step = types.SimpleNamespace(migrate=lambda db: db.execute("CREATE TABLE bests (id)"))
+    step = types.SimpleNamespace(migrate=lambda db: db.execute("CREATE TABLE more (id)"))
     monkeypatch.setitem(sys.modules, f"{migrations.__name__}.next", step)
     monkeypatch.setattr(migrations, "STEPS", [*migrations.STEPS, "next"])
     monkeypatch.setattr(migrations, "VERSION", migrations.VERSION + 1)
     History(tmp_path).add([])
     assert contents(tmp_path) == before
     with closing(sqlite3.connect(tmp_path / "history.sqlite3")) as db:
-        assert "bests" in migrations.tables(db)
+        assert "more" in migrations.tables(db)
 
 
 def states_on_disk(folder, work, monkeypatch):

@@ -7,7 +7,8 @@ import sqlite3
 from contextlib import closing
 from importlib import import_module
 
-STEPS = ["v1_rounds", "v2_parties", "v3_people"]  # modules, imported only when they are needed
+# Modules, which are imported only when they are needed.
+STEPS = ["v1_rounds", "v2_parties", "v3_people", "v4_bests"]
 VERSION = len(STEPS)
 
 
@@ -22,12 +23,13 @@ def migrate(db: sqlite3.Connection, to: int | None = None) -> None:
 
 def version_by_tables(db: sqlite3.Connection) -> int | None:
     """The version whose tables and columns a database has, whatever its header says."""
+    found = None
     with closing(sqlite3.connect(":memory:")) as model:
         for version in range(1, VERSION + 1):
             migrate(model, version)
             if all(columns(db, table) == columns(model, table) for table in tables(model)):
-                return version
-    return None
+                found = version  # unless a later one only adds tables
+    return found
 
 
 def tables(db: sqlite3.Connection) -> set[str]:

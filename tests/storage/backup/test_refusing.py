@@ -64,7 +64,7 @@ BAD = {
     "no database": (lambda: with_file(HISTORY, ""), "not tenzi-pi's"),
     "half a database": (lambda: with_file(HISTORY, FILES[HISTORY][:9000]), "malformed"),
     "a view": (lambda: with_sql("CREATE VIEW v AS SELECT 1"), "does not make"),
-    "a column": (lambda: with_sql("ALTER TABLE people ADD more"), "does not make"),
+    "a column": (lambda: with_sql("ALTER TABLE people ADD more"), "not tenzi-pi's"),
     "a trigger": (
         lambda: with_sql("CREATE TRIGGER t INSERT ON rounds BEGIN DELETE FROM people; END"),
         "does not make",
