@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tenzi_pi.game.hand import Hand, Hands
 from tenzi_pi.game.round import Round
+from tenzi_pi.game.strand import Moment
 from tenzi_pi.game.throws import matching
 
 
@@ -30,10 +31,14 @@ class Quickness(NamedTuple):
         return self.lost // max(1, self.presses)
 
 
+def history(round_: Round, seat: int) -> list[Moment]:
+    """Return every moment of the strand that a seat is in, from Go on."""
+    return next(one.moments for one in round_.timeline.strands if seat in one.moments[0].hands)
+
+
 def changes(round_: Round, seat: int) -> Iterator[Change]:
     """Yield each change of a seat's hand, from Go to its call or the round's end."""
-    (strand,) = (one for one in round_.timeline.strands if seat in one.moments[0].hands)
-    for before, after in pairwise(strand.moments):
+    for before, after in pairwise(history(round_, seat)):
         if after.hands[seat] is not before.hands[seat]:
             yield Change(after.at, before.hands, before.hands[seat], after.hands[seat])
 
