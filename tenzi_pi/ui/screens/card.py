@@ -110,7 +110,8 @@ def _big_body(card: Card) -> int:
     left = _TROPHY_ROOM if card.trophy else 0
     room, lines = WIDTH - left, list(card.lines)
     body = at(sprites.trophy(), 1, 20 - 2 * (card.confetti % 2 == 0)) if card.trophy else 0
-    if any(width(write(line, SMALL)) > room for line in lines[: 1 + bool(card.buttons)]):
+    rooms = (room, room if card.buttons else WIDTH)  # a second line may have the buttons' row
+    if any(width(write(line, SMALL)) > most for line, most in zip(lines, rooms, strict=False)):
         # The words matter more than large letters.
         body |= _centred(_title(card.big, room), 17, left)
         return body | _small_rows(_wrapped(lines, SMALL, 3, room), 30, left)
