@@ -232,7 +232,7 @@ class Playing(Phase):
         people = {s: who for s, who in players.items() if isinstance(who, int) or not who.bot}
         pressed = {press.seat for press in round_.timeline.presses if press.down}
         state.apply(EndRound(result, idle=frozenset(players.keys() - pressed)))
-        if round_.plan.rules.catch_up and result and not result.struck:
+        if round_.plan.rules.catch_up and result and result.ranked and not result.struck:
             before = state.rules_for(people).head_start
             state.give_head_starts(people, caught_up(before, people, round_.places))
         self._record(result)

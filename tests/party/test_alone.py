@@ -3,7 +3,7 @@
 import pytest
 
 from tenzi_pi.testing import VirtualTable
-from tests.driving import download, play, scoreboard
+from tests.driving import box_of, download, play, scoreboard
 
 
 @pytest.mark.parametrize("names", [(), ("Ann", "Bo")])
@@ -32,3 +32,9 @@ def test_it_is_no_round_of_a_match():
     assert (scoreboard(table).match.played, table.host.champions) == (1, [])
     play(table, 2, 1)
     assert table.host.champions == ["Blue"]
+
+
+def test_it_moves_no_head_start():
+    table = VirtualTable({"rules": {"catch_up": True, "head_start": {1: 5}}}, pictures=False)
+    play(table, 1)
+    assert box_of(table).state.rules.head_start == {1: 5}
