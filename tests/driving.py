@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.spreadsheets import write_standings
@@ -33,6 +34,26 @@ def choose(player, *titles):
     """Go to an entry of the menu and take it."""
     go_to(player, *titles)
     player.tenzi()
+
+
+def spell(player, name):
+    """Spell a name at a seat as the card shows the way, and finish it. Returns the presses."""
+    presses = 0
+
+    def take(is_wanted):
+        nonlocal presses
+        while not is_wanted(re.search(r"\[(.+)\]", player.text)[1]):
+            player.roll()
+            presses += 1
+        player.tenzi()
+        presses += 1
+
+    for letter in name.upper().replace(" ", "_"):
+        group = letter if "A" <= letter <= "Z" else "-"
+        take(lambda marked: group in marked and marked.isupper())  # noqa: B023
+        take(letter.__eq__)
+    take("Done".__eq__)
+    return presses
 
 
 def _routes(entries, above=()):

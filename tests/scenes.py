@@ -2,6 +2,7 @@
 
 from tenzi_pi.table.state import Invitation
 from tests.driving import choose, go_to, invite, play_out
+from tests.party.family import race
 
 SCENES = {}
 
@@ -385,4 +386,49 @@ def final_won(table):
         table.seat(1).tenzi()
         play_out(table, [table.seat(1), table.seat(2)])
         table.wait(4.5)
+    return 1, 2
+
+
+def regulars(table):
+    for seat, name in enumerate(("Mum", "Zoë"), 1):
+        table.host.add(name, regular=True)
+        table.host.seat(name, seat)
+
+
+@scene
+def spelling(table):
+    choose(table.seat(1), "New regular")
+    for press in "rrrrtrrrrrtrrt":
+        (table.seat(1).tenzi if press == "t" else table.seat(1).roll)()
+    return (1,)
+
+
+@scene
+def offers(table):
+    regulars(table)
+    return 1, 3
+
+
+@scene
+def new_best(table):
+    regulars(table)
+    race(table, {1: 11, 2: 12})
+    race(table, {1: 9.4, 2: 10.2}, seed=2, rest=0.7)
+    return 1, 2
+
+
+@scene
+def alone(table):
+    regulars(table)
+    race(table, {1: 9.12}, challenge="Ark")
+    race(table, {1: 10.5}, challenge="Ark", seed=1, rest=2.1)
+    return (1,)
+
+
+@scene
+def journey(table):
+    regulars(table)
+    race(table, {1: 4, 2: 7}, challenge="Ark")
+    choose(table.seat(1), "Journey")
+    table.wait(4.1)
     return 1, 2

@@ -86,6 +86,9 @@ def carry_out(state: TableState, command: Command) -> None:
             raise Refusal("refusal.no_such_choice")
         take(state, choice)
     state.apply(command)
+    if isinstance(command, Erasure):
+        state.host_steps.clear()  # they hold the name
+        state.outbox.append(Forgotten(command, state.party))
 
 
 def carry_out_for_host(state: TableState, command: Command) -> Command:
@@ -96,8 +99,6 @@ def carry_out_for_host(state: TableState, command: Command) -> Command:
     else:
         carry_out(state, command)
         if isinstance(command, Erasure):
-            state.host_steps.clear()  # they hold the name
-            state.outbox.append(Forgotten(command, state.party))
             return command
         if not isinstance(command, StopRound):
             was, now = settings.flat(), state.settings.flat()

@@ -6,10 +6,12 @@ from tenzi_pi.game.press import Press
 from tenzi_pi.message import Wording, message
 from tenzi_pi.party.commands import Command
 from tenzi_pi.party.seating import DisconnectPhones, Join
+from tenzi_pi.table.commands import carry_out
 from tenzi_pi.table.countdown import Countdown
 from tenzi_pi.table.events import OwnerPageWanted, PowerOff
 from tenzi_pi.table.menu import Menu, Taken
 from tenzi_pi.table.menu_tree import Action
+from tenzi_pi.table.offers import Offers
 from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.selftest import SelfTest
@@ -21,7 +23,7 @@ CHANGE_OVER = 4 * SECOND  # or the last heat's mashing would answer for the next
 MENU_HOLD = SECOND
 MENU_IDLE = 15 * SECOND
 NEWS_TIME = 4 * SECOND
-CODE_IDLE = 60 * SECOND  # time to fetch a phone
+CODE_IDLE = 60 * SECOND  # time to fetch a phone, or to ask how a name is spelled
 OWNER_CODE_IDLE = 300 * SECOND  # time to move the box and the phone to another network, too
 DIM_AFTER = 120 * SECOND
 BLANK_AFTER = 600 * SECOND
@@ -60,6 +62,7 @@ class Lobby(Phase):
         self.ready_at = at + (CHANGE_OVER if outcome.was_heat else RESULT_PAUSE) if outcome else at
         self.menu: Menu | None = None
         self.news: News | None = None
+        self.offers = Offers(state)
         self._holds: dict[int, int] = {}  # when each held ROLL opens the menu, or goes back in it
 
     @property
@@ -70,9 +73,11 @@ class Lobby(Phase):
             dozes, closes = NEVER, self._menu_used_at + OWNER_CODE_IDLE
         elif self.menu:
             shows_code = self.menu.entry.id in ("guests", "host") and self.state.invitation
-            closes = self._menu_used_at + (CODE_IDLE if shows_code else MENU_IDLE)
+            closes = self._menu_used_at + (
+                CODE_IDLE if shows_code or self.menu.speller else MENU_IDLE
+            )
         calls = self.ready_at if self.outcome and self.state.party.heat else NEVER
-        stale = self.news.until if self.news else NEVER
+        stale = min(self.news.until if self.news else NEVER, self.offers.until)
         return min(self._pressed_at + dozes, closes, calls, stale, *self._holds.values())
 
     def obstacle(self) -> Wording | None:
@@ -110,6 +115,8 @@ class Lobby(Phase):
             self._end_hold(held[0], at)
         elif self.news and at >= self.news.until:
             self.news = None
+        elif at >= self.offers.until:
+            self.offers.withdraw()
         elif self.menu:
             self._close_menu()
         else:
@@ -136,6 +143,7 @@ class Lobby(Phase):
         elif self.menu and self.menu.seat == seat:
             return self._work_menu(self.menu, press)
         elif button == "roll":
+            self.offers.accept(seat)
             self.state.apply(Join(seat))
             self._move_on(seat)
             self._hold(seat, at + MENU_HOLD)
@@ -146,6 +154,8 @@ class Lobby(Phase):
                 return Countdown(self.state, at)
             self._moved_on.update(self.outcome.players if self.outcome else ())
             self.news = None  # so that the obstacle shows
+        elif not self.result_at(seat):
+            self.offers.offer_next(seat, at)
         return self
 
     def _move_on(self, seat: int) -> None:
@@ -211,7 +221,7 @@ class Lobby(Phase):
                 return PoweringOff(state, at)
             if not entry.command:
                 return self
-            state.apply(entry.command)
+            carry_out(state, entry.command)
             self.follow(entry.command, at)
         self.news = News(menu.seat, taken, at + NEWS_TIME)
         return self

@@ -5,10 +5,13 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from tenzi_pi.message import Refusal, Wording
+from tenzi_pi.party.commands import changed
+from tenzi_pi.party.regulars import NewRegular
 from tenzi_pi.table.clashes import Change
 from tenzi_pi.table.commands import take
 from tenzi_pi.table.menu_entries import top_entries
 from tenzi_pi.table.menu_tree import Action, Choice, Entry, Group, action
+from tenzi_pi.table.speller import Speller
 from tenzi_pi.table.state import TableState
 
 BACK, DONE = action("back"), action("done")
@@ -37,6 +40,7 @@ class Menu:
         self.seat, self._state = seat, state
         self.path: tuple[Place, ...] = (self._top(),)
         self.asks_again = self.shows_owner_code = False
+        self.speller: Speller | None = None  # while a new regular spells their name
 
     @property
     def entry(self) -> Entry:
@@ -51,16 +55,22 @@ class Menu:
                 self._open(group)
             listed = [entry.id for entry in self.path[-1].entries]
             if id_ not in listed:
-                self.asks_again = False
+                self.asks_again, self.speller = False, None
                 return
             self._show(listed.index(id_))
 
     def next_entry(self) -> None:
+        if self.speller:
+            self.speller.next_option()
+            return
         self._show((self.path[-1].at + 1) % len(self.path[-1].entries))
         self.asks_again = self.shows_owner_code = False
 
     def back(self) -> bool:
         """Go back to the list that this one was opened from. Returns whether there was one."""
+        if self.speller:
+            self.speller = self.speller if self.speller.back() else None
+            return True
         if len(self.path) == 1:
             return False
         self.path, self.asks_again = self.path[:-1], False
@@ -82,9 +92,24 @@ class Menu:
                 return Taken(entry, title, take(self._state, entry))
         elif entry is BACK:
             self.back()
+        elif self.speller:
+            if command := self._spelled(self.speller):
+                return Taken(entry._replace(command=command), title)
+        elif entry.id == "new_regular":
+            self.speller = Speller()
         else:
             self.asks_again = entry.asks_twice and not self.asks_again
             return None if self.asks_again else Taken(entry, title)
+        return None
+
+    def _spelled(self, speller: Speller) -> NewRegular | None:
+        """Take the speller's option. Returns the command for a finished name that can be had."""
+        if speller.select():
+            command = NewRegular(speller.name, self.seat)
+            with suppress(Refusal):
+                changed(self._state.party, command)
+                return command
+            speller.is_taken = True
         return None
 
     def _top(self) -> Place:

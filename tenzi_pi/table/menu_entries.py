@@ -8,6 +8,7 @@ from tenzi_pi.game.rules import LEVELS, MAX_HEAD_START
 from tenzi_pi.game.twist import Claim, twists_of
 from tenzi_pi.message import Phrase, Wording, message
 from tenzi_pi.party import commands, contests
+from tenzi_pi.party.forgetting import Forget
 from tenzi_pi.party.people import WIRED_SEATS
 from tenzi_pi.party.seating import Leave
 from tenzi_pi.party.state import Party
@@ -38,11 +39,12 @@ def top_entries(state: TableState, seat: int) -> list[Entry]:
         _match(state),
         action("leave", Leave(frozenset([seat]))),
         action("clear_seats", Leave(state.party.joined - {seat})),
+        *_regulars(state.party, seat),
     ]
     return [
         games(state),
         _level(state, seat),
-        *shortcuts(state.settings.rules),
+        *shortcuts(state),
         *_name(state.party, seat),
         group("players", players, message("menu.players.note")),
         _box(state),
@@ -52,7 +54,7 @@ def top_entries(state: TableState, seat: int) -> list[Entry]:
 def host_entries(state: TableState) -> list[Entry]:
     """Return the part of the menu that the host's page offers too."""
     players = group("players", [*_bots(state), _all_levels(state)])
-    return [*shortcuts(state.settings.rules), *games(state).entries, players, _match(state)]
+    return [*shortcuts(state), *games(state).entries, players, _match(state)]
 
 
 def _keyed(key: str, now: Any, titles: Iterable[tuple[Wording, Any]]) -> Group:
@@ -110,6 +112,15 @@ def _name(party: Party, seat: int) -> list[Group]:
         for n, name in names.items()
     ]
     return [setting("name", choices)]
+
+
+def _regulars(party: Party, seat: int) -> list[Action]:
+    """Return the entries that make and forget a regular. With guests, those are for the host."""
+    if party.has_guests:
+        return [Action("ask_host", message("menu.new_regular.title"), message("menu.ask_host"))]
+    person = party.seated.get(seat)
+    forget = [action("forget", Forget(party.name(person)), asks_twice=True)] if person else []
+    return [action("new_regular"), *forget]
 
 
 def _bots(state: TableState) -> list[Group]:

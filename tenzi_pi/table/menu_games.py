@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from tenzi_pi.game.challenge import Challenge
 from tenzi_pi.game.deck import ANY
+from tenzi_pi.game.journey import JOURNEY
 from tenzi_pi.game.mix import Mix
 from tenzi_pi.game.rules import PLAIN, Rules
 from tenzi_pi.game.twist import TWISTS, Claim, Twist, modes, title_of, twists_of
@@ -38,13 +39,19 @@ def games(state: TableState) -> Group:
     return group("games", entries, message("menu.games.note", game=title_of(rules)))
 
 
-def shortcuts(rules: Rules) -> list[Choice]:
-    """Return Surprise me, and Back to Classic unless that is the game already."""
+def shortcuts(state: TableState) -> list[Choice]:
+    """Return Surprise me, the journey if there are regulars, and the way back to Classic."""
+    rules = state.settings.rules
     title, note = message("menu.surprise.title"), message("menu.surprise.note")
     surprise = Choice(("surprise", ANY), title, {"challenge": ANY}, rules.challenge == ANY, note)
+    choices = [surprise]
+    if state.party.regulars:
+        effect, note = {**CLASSIC, "challenge": JOURNEY}, message("menu.journey")
+        holds = rules.challenge == JOURNEY and rules.is_one_challenge
+        choices.append(Choice(("journey", "on"), phrase(JOURNEY), effect, holds, note))
     title, lesson = message("menu.classic.title"), TWISTS[PLAIN].teach(rules)
     classic = Choice(("game", PLAIN), title, CLASSIC, note=lesson)
-    return [surprise] if is_classic(rules) else [surprise, classic]
+    return choices if is_classic(rules) else [*choices, classic]
 
 
 def _recent(state: TableState, game: Rules) -> Choice:

@@ -61,7 +61,7 @@ class Playing(Phase):
         self.go = self._now = go
         self.round = Round(plan, {}, bots)
         self.grace = self.round.window
-        self.outcome = Outcome(state, self.round)
+        self.outcome = Outcome(state, self.round, go)
         self.outcome.take_names(party)
         self.notice: Notice | None = None
         self.bots = {seat: Bot(seat, TEMPERS[speed], plan.seed) for seat, speed in speeds.items()}

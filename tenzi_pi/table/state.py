@@ -200,9 +200,14 @@ class TableState:
         return [self.records.stars(n) for n in people if n and n in self.party.regulars]
 
     def best_time(self, plan: Plan, seat: int) -> int | None:
-        """The time to beat for a seat of the round that is on, if it is a regular's who has one."""
+        """The time to beat for a seat of the round that is on, if it is a regular's who has one.
+
+        A phone is told none, since whoever has the party's code can claim a regular's name.
+        """
         players, who = self.party.playing, self.party.playing.get(seat)
-        if not (isinstance(who, int) and who in self.party.regulars):
+        if not (
+            isinstance(who, int) and who in self.party.regulars and seat in self.party.own_seats
+        ):
             return None
         bots = [s for s, one in players.items() if isinstance(one, Label) and one.bot]
         variant = variant_of(plan, seat, bots)

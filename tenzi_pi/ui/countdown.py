@@ -9,6 +9,7 @@ from tenzi_pi.ui.advice import only_rolls
 from tenzi_pi.ui.display import PhaseDisplay
 from tenzi_pi.ui.goal import finished_example
 from tenzi_pi.ui.lessons import game_name, level_lesson, twist_lesson
+from tenzi_pi.ui.records import to_beat
 from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
 from tenzi_pi.ui.view import Card, Look, TimedView
 from tenzi_pi.ui.words import game_title, say, worded
@@ -27,12 +28,13 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
             card = Card(title=title, lines=lines, roll=say("button.read_on") if joined else roll)
             card, until = self._with_example(card, now)
             return Look(card, joined, until)
+        best = to_beat(self.state.best_time(phase.plan, seat))
         line = say("countdown.last_chance" if may_join else "countdown.too_late")
         card = Card(
             title=self.name(seat),
             badge=f"{match.played + 1}/{match.length}" if self.party.plays_match else "",
             big=str(phase.count),
-            lines=(self._announcement(seat) if joined else line,),
+            lines=(self._announcement(seat, best) if joined else line,),
             roll=say("button.at_go") if joined and only_rolls(phase.plan, seat) else roll,
         )
         return Look(card, joined)
@@ -93,11 +95,11 @@ class CountdownDisplay(PhaseDisplay[Countdown]):
         badge = f"{goals.index(goal) + 1}/{len(goals)}"
         return replace(card, badge=badge), phase.shown_at + (turn + 1) * each
 
-    def _announcement(self, seat: int) -> str:
-        """What was drawn for this seat's round."""
+    def _announcement(self, seat: int, last: str = "") -> str:
+        """What was drawn for this seat's round, and then any `last` words."""
         plan = self.phase.plan
         names = {one: self.party.name(who) for one, who in self.phase.players.items()}
         parts = [worded(twist.announce(plan, seat, names)) for twist in twists_of(plan.rules)]
         if dice := plan.rules.head_start.get(seat):
             parts.append(say("countdown.head_start", dice=dice))
-        return ", ".join(filter(None, parts)) or say("countdown.ready")
+        return ", ".join(filter(None, [*parts, last])) or say("countdown.ready")

@@ -1,5 +1,8 @@
 """What the seats and the room see between rounds."""
 
+from collections import Counter
+from functools import cached_property
+
 from msgspec.structs import replace
 
 from tenzi_pi.game.rules import LEVELS, PLAIN, Level
@@ -11,12 +14,20 @@ from tenzi_pi.ui.display import PhaseDisplay
 from tenzi_pi.ui.invitation import joining_card, with_data_hint
 from tenzi_pi.ui.lessons import game_name, level_lesson, twist_lesson
 from tenzi_pi.ui.menu import menu_card, news_lines
-from tenzi_pi.ui.outcome import LitCard, champion_card, result_card, round_snapshot, standings_card
+from tenzi_pi.ui.outcome import (
+    LitCard,
+    champion_card,
+    has_won,
+    result_card,
+    round_snapshot,
+    standings_card,
+)
 from tenzi_pi.ui.owner import owner_card
+from tenzi_pi.ui.records import journey_lines
 from tenzi_pi.ui.scores import heat_title, match_score
 from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
 from tenzi_pi.ui.view import Card, Look
-from tenzi_pi.ui.words import say, say_lines, worded
+from tenzi_pi.ui.words import say, say_lines, shown_name, worded
 from tenzi_pi.units import NEVER, SECOND
 
 STANDINGS_AFTER = 4 * SECOND
@@ -122,6 +133,8 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
     def _welcome(self, seat: int) -> Card:
         state, party, wired = self.state, self.party, seat in self.party.own_seats
         name, rules = self.name(seat), state.rules
+        if self.phase.offers.choices(seat):
+            return self._offer(seat)
         if seat not in party.joined:
             return Card(
                 title=name, big="TENZI", lines=(game_name(rules),), roll=say("button.to_join")
@@ -137,12 +150,24 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         news = [self._extra_bot(), say("lobby.head_start", dice=start) if start else ""]
         if match and match.played < match.length:
             news.append(say("lobby.next_round", round=match.played + 1, length=match.length))
-        if seat not in party.seated and party.free_people(seat):
+        if seat not in party.seated and party.free_people(seat) and not self._is_journey:
             news.append(say("lobby.choose_name"))
         news = [*filter(None, news)][:2]
-        lines = (game_name(rules), *news) if news else self._summary(rules.level_of(seat))
+        lines = (game_name(rules), *news) if news else self._summary(rules.level_of(seat), seat)
         menu = say("button.menu") if wired else ""
         return replace(card, lines=lines, roll=menu, tenzi=say("button.go"))
+
+    def _offer(self, seat: int) -> Card:
+        """The welcome on a box with regulars, which asks whether this is who sits there."""
+        party, person = self.party, self.phase.offers.offered(seat)
+        name = shown_name(party.name(person) if person else party.wired[seat])
+        return Card(
+            title=name,
+            big=say("lobby.offer", name=name) if person else "TENZI",
+            lines=(game_name(self.state.settings.rules),),
+            roll=say("button.me" if person else "button.join"),
+            tenzi=say("button.not_me" if person else "button.my_name"),
+        )
 
     def _result(self, outcome: Outcome, played: int, seat: int, now: int) -> LitCard:
         lobby, party, who = self.phase, self.party, outcome.players[played]
@@ -157,8 +182,12 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
             card, led, until = champion_card(party.name(who), feat, standings_at, now)
         else:
             card, led, until = result_card(outcome, played, now)
-            card = replace(card, lines=(*card.lines, *self._what_next(outcome, played)))
-            until = min(until, standings_at if ranked or who in outcome.champions else NEVER)
+            remark, later = self._remark(outcome, played), self._what_next(outcome, played)
+            is_due = now >= standings_at
+            more = later if later and (is_due or not remark) else remark
+            card = replace(card, lines=(*card.lines, *more))
+            changes = not is_due and (ranked or who in outcome.champions or (remark and later))
+            until = min(until, standings_at if changes else NEVER)
         if now < lobby.ready_at:
             return card, led, min(until, lobby.ready_at)
         if seat not in party.joined:
@@ -166,6 +195,14 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         goes_on = party.match.length > 1 and not party.match.over and not outcome.was_alone
         again = say("button.next_round" if goes_on else "button.play_again")
         return replace(card, tenzi=again), led, until
+
+    def _remark(self, outcome: Outcome, seat: int) -> list[str]:
+        """A word on a player's luck or speed. A box with no regulars keeps to the places."""
+        if not self.party.regulars:
+            return []
+        from tenzi_pi.ui.remarks import remark
+
+        return [said] if (said := remark(outcome.round, seat)) else []
 
     def _what_next(self, outcome: Outcome, seat: int) -> list[str]:
         rules, plan = self.state.rules, outcome.round.plan
@@ -175,18 +212,29 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         if plan.rules.catch_up and start != plan.rules.head_start.get(seat, 0):
             return [say("lobby.head_start" if start else "lobby.no_head_start", dice=start)]
         harder = (LEVELS[:-1] if plan.tapper else LEVELS)[LEVELS.index(rules.level_of(seat)) + 1 :]
-        if outcome.round.places.get(seat) != 1 or not harder:
+        if not has_won(outcome, seat) or not harder:
             return []
         how = "lobby.hold_to_try" if seat in self.party.own_seats else "lobby.next_try"
         return [say(how, level=say(f"level.{harder[0]}"))]
 
-    def _summary(self, level: Level = "easy") -> tuple[str, ...]:
+    def _summary(self, level: Level = "easy", seat: int = 0) -> tuple[str, ...]:
         """The game's lesson, or the title of a mix that has several. Classic's goes by level."""
+        if self._is_journey:
+            stars = [*self._stars.values()]
+            return (*journey_lines(self.state.deck, stars, self._stars.get(seat)),)
         rules = self.state.deck.certain(self.state.settings.rules)
         first, *more = twists_of(rules)
         if first.name == PLAIN and level != "easy":
             return level_lesson(level)
         return (game_name(rules),) if more else twist_lesson(first, rules)
+
+    @property
+    def _is_journey(self) -> bool:
+        return bool(self.party.joined) and self.state.deck.is_journey(self.state.settings.rules)
+
+    @cached_property
+    def _stars(self) -> dict[int, Counter[str]]:
+        return {seat: own for seat in self.party.joined for own in self.state.stars_at([seat])}
 
     def _extra_bot(self) -> str:
         state, people = self.state, self.party.joined

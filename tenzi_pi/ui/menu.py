@@ -8,6 +8,8 @@ from tenzi_pi.table.menu_games import RECENT
 from tenzi_pi.table.menu_tree import Action, Choice, Group
 from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.invitation import address_card
+from tenzi_pi.ui.records import star_row
+from tenzi_pi.ui.speller import speller_card
 from tenzi_pi.ui.view import Card
 from tenzi_pi.ui.words import say, say_lines, worded
 
@@ -16,6 +18,8 @@ _ROW = 27  # letters. A longer warning has no row of its own, but runs on from t
 
 def menu_card(menu: Menu, state: TableState) -> Card:
     """Return the card of the entry on show, which says what taking it would do."""
+    if menu.speller:
+        return speller_card(menu.speller)
     entry, place = menu.entry, menu.path[-1]
     badge = f"{place.at + 1}/{len(place.entries)}"
     card = Card(title=worded(entry.title), badge=badge, roll=say("menu.next"))
@@ -23,6 +27,8 @@ def menu_card(menu: Menu, state: TableState) -> Card:
         lines, does = group_note(entry).splitlines(), "menu.change" if entry.value else "menu.open"
         return replace(card, big=worded(entry.value), lines=tuple(lines), tenzi=say(does))
     if isinstance(entry, Choice):
+        if stars := _own_stars(entry, menu.seat, state):
+            card = replace(card, badge=star_row(stars) + ("" if entry.holds else f"\n{badge}"))
         return _choice_card(card, entry, worded(place.title), state)
     if menu.asks_again:
         return replace(card, big=say("menu.sure"), roll=say("menu.no"), tenzi=say("menu.yes"))
@@ -73,6 +79,12 @@ def news_lines(taken: Taken) -> tuple[str, ...]:
     return (say("change.setting", setting=taken.setting, value=entry.title),)
 
 
+def _own_stars(choice: Choice, seat: int, state: TableState) -> int:
+    """Return the stars that a seat's regular has for the challenge that a choice names, if any."""
+    name = choice.effect.get("challenge") if isinstance(choice.effect, dict) else None
+    return sum(own[name] for own in state.stars_at([seat])) if isinstance(name, str) else 0
+
+
 def _choice_card(card: Card, choice: Choice, setting: str, state: TableState) -> Card:
     change, does = change_by(choice, state), "menu.keep" if choice.holds else "menu.choose"
     if choice.is_switch:
@@ -97,6 +109,6 @@ def _action_card(card: Card, entry: Action, state: TableState) -> Card:
         return replace(address_card(card.title, invitation.address, code), roll=card.roll)
     else:
         note = say("menu.no_code")
-    only_closes = entry is DONE or entry.id in ("guests", "host", "scoreboard")
+    only_closes = entry is DONE or entry.id in ("guests", "host", "scoreboard", "ask_host")
     does = "menu.go_back" if entry is BACK else "menu.close" if only_closes else "menu.do"
     return replace(card, lines=tuple(note.splitlines()), tenzi=say(does))

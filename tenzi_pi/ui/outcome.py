@@ -1,5 +1,7 @@
 """The cards that tell each seat how a round, and a match, came out."""
 
+from msgspec.structs import replace
+
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.twist import twists_of
 from tenzi_pi.message import phrase
@@ -10,7 +12,7 @@ from tenzi_pi.table.outcome import Outcome, verdict
 from tenzi_pi.table.state import TableState
 from tenzi_pi.ui.goal import progress
 from tenzi_pi.ui.lessons import game_name
-from tenzi_pi.ui.records import feat_line
+from tenzi_pi.ui.records import feat_line, seconds
 from tenzi_pi.ui.snapshot import Dice, Lane, PhaseName, Snapshot
 from tenzi_pi.ui.view import Card
 from tenzi_pi.ui.words import (
@@ -31,21 +33,25 @@ LitCard = tuple[Card, bool, int]  # with its seat's LED, and when either next ch
 
 
 def result_card(outcome: Outcome, seat: int, now: int) -> LitCard:
-    round_ = outcome.round
+    round_, feat = outcome.round, outcome.feats.by_seat.get(seat)
     name, place = shown_name(round_.names[seat]), round_.places.get(seat)
     level = say(f"level.{round_.plan.levels[seat]}")
     if place is None:
-        return Card(title=name, badge=level, lines=_unplaced(round_, seat)), False, NEVER
-    confetti, led, until = _celebrate(outcome.won_at, now) if place == 1 else (0, False, NEVER)
-    card = Card(
-        title=name,
-        badge=decimal(f"{round_.times[seat] / SECOND:.2f}s") + f"\n{level}",
-        big=say("result.first") if place == 1 else ordinal(place),
-        lines=(_placed(round_, seat),),
-        trophy=place == 1,
-        confetti=confetti,
-    )
-    return card, led, until
+        *said, last = _unplaced(round_, seat)
+        return Card(title=name, badge=level, lines=(*said, feat_line(feat, last))), False, NEVER
+    time, is_winner = round_.times[seat], has_won(outcome, seat)
+    since = outcome.won_at if is_winner else outcome.go + time
+    is_feted = is_winner or (feat and feat.is_new)
+    confetti, led, until = _celebrate(since, now) if is_feted else (0, False, NEVER)
+    card = Card(title=name, trophy=is_winner, confetti=confetti)
+    if outcome.is_against_best:
+        gap = time - feat.best_before if feat and feat.best_before else None
+        line = say("feat.alone") if gap is None else say("feat.off_best", time=span(gap))
+        card = replace(card, badge=level, big=seconds(time))
+    else:
+        line, big = _placed(round_, seat), say("result.first") if place == 1 else ordinal(place)
+        card = replace(card, badge=decimal(f"{time / SECOND:.2f}s") + f"\n{level}", big=big)
+    return replace(card, lines=(feat_line(feat, line),)), led, until
 
 
 def champion_card(name: str, feat: str, since: int, now: int) -> LitCard:
@@ -77,13 +83,15 @@ def standings_card(party: Party, who: Who, since: int, now: int) -> LitCard:
 def round_snapshot(state: TableState, outcome: Outcome, phase: PhaseName) -> Snapshot:
     round_, champions = outcome.round, outcome.champions
     said = worded(verdict(round_)) if round_.places or round_.result else ""
+    for seat, time in round_.times.items() if outcome.is_against_best else ():
+        said = say("feat.time", name=round_.names[seat], took=seconds(time))
     crowned = champions and say("result.champions", names=state.party.names(champions))
     lanes = tuple(
         Lane(
             Participant(seat, round_.names[seat], state.colour(seat), seat in round_.bots),
             Dice.of(hand),
             round_.plan.levels[seat],
-            outcome.players[seat] in champions if champions else round_.places.get(seat) == 1,
+            outcome.players[seat] in champions if champions else has_won(outcome, seat),
             round_.places.get(seat),
             round_.times.get(seat),
             progress(round_.plan, round_.hands, hand),
@@ -101,6 +109,13 @@ def round_snapshot(state: TableState, outcome: Outcome, phase: PhaseName) -> Sna
         lanes=lanes,
         sides=round_.plan.sides,
     )
+
+
+def has_won(outcome: Outcome, seat: int) -> bool:
+    """Whether a seat came first. In a race against their best, they must have beaten that."""
+    if outcome.is_against_best:
+        return seat in outcome.feats.by_seat and outcome.feats.by_seat[seat].is_best
+    return outcome.round.places.get(seat) == 1
 
 
 def _celebrate(since: int, now: int) -> tuple[int, bool, int]:

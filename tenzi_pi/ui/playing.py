@@ -10,6 +10,7 @@ from tenzi_pi.ui import hand
 from tenzi_pi.ui.display import PhaseDisplay
 from tenzi_pi.ui.hand import RoundNews
 from tenzi_pi.ui.outcome import result_card, round_snapshot
+from tenzi_pi.ui.records import to_beat
 from tenzi_pi.ui.snapshot import Snapshot
 from tenzi_pi.ui.view import Card, Look, TimedView
 from tenzi_pi.ui.words import say, say_lines, short, shown_name
@@ -22,6 +23,10 @@ class PlayingDisplay(PhaseDisplay[Playing]):
     def __init__(self, phase: Playing) -> None:
         super().__init__(phase)
         self._looks: dict[int, tuple[Hands, object, Look]] = {}
+        plan = phase.round.plan
+        self._to_beat = (
+            self.state.best_time(plan, plan.seats[0]) if phase.outcome.was_alone else None
+        )
 
     def look(self, seat: int, now: int) -> Look:
         phase, round_ = self.phase, self.phase.round
@@ -62,7 +67,7 @@ class PlayingDisplay(PhaseDisplay[Playing]):
     def _news(self) -> RoundNews:
         round_, notice = self.phase.round, self.phase.notice
         if not notice:
-            return RoundNews()
+            return RoundNews(title=to_beat(self._to_beat))
         if not round_.places:
             return RoundNews(say("round.hold_menu"), notice.until)
         first, *others = map(shown_name, winners(round_))

@@ -1,5 +1,9 @@
 """Best times, stars and the journey, in words."""
 
+from collections import Counter
+from collections.abc import Sequence
+
+from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.stars import MOST_STARS
 from tenzi_pi.game.variant import Variant
 from tenzi_pi.table.feats import Feat
@@ -11,16 +15,31 @@ def seconds(time_ns: int) -> str:
     return decimal(f"{time_ns / SECOND:.2f} s")
 
 
+def to_beat(best: int | None) -> str:
+    return say("feat.to_beat", best=seconds(best)) if best else ""
+
+
 def star_row(stars: int) -> str:
     return "★" * stars + "☆" * (MOST_STARS - stars)
 
 
-def feat_line(feat: Feat | None) -> str:
-    """Say what is new in a regular's records, if anything is, and show a challenge's stars."""
+def feat_line(feat: Feat | None, otherwise: str = "") -> str:
+    """Show any stars that a regular has earned, and tell of a new best if there is one."""
     if not feat:
-        return ""
-    news = say("feat.record" if feat.is_record else "feat.best") if feat.is_best else ""
+        return otherwise
+    news = say("feat.record" if feat.is_record else "feat.best") if feat.is_best else otherwise
     return " ".join(filter(None, [star_row(feat.stars) if feat.stars else "", news]))
+
+
+def journey_lines(deck: Deck, stars: Sequence[Counter[str]], own: Counter[str] | None) -> list[str]:
+    """Say where regulars with these `stars` have got to, and how many are one's `own`."""
+    names, coming = [one.name for one in deck.journey], deck.next_stop(stars)
+    lines = [say("journey.stop", number=names.index(coming) + 1, of=len(names)), game_title(coming)]
+    if own is not None:
+        lines.append(
+            say("journey.stars", got=sum(own[n] for n in names), of=MOST_STARS * len(names))
+        )
+    return lines
 
 
 def variant_name(variant: Variant) -> str:

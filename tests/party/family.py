@@ -18,7 +18,7 @@ def family(state_dir=None, *names, **config):
     return table
 
 
-def race(table, calls, seed=0, **rules):
+def race(table, calls, seed=0, rest=4.1, **rules):
     """Play a round with real dice, in which each seat calls at its time. Returns the new events."""
     told = len(table.events)
     players = table.start(list(calls), seed=seed, **QUICK_DICE | rules)
@@ -29,7 +29,7 @@ def race(table, calls, seed=0, **rules):
     for player in players:
         player.tenzi(at=calls[player.seat])
     table.finish()
-    table.wait(4.1)
+    table.wait(rest)
     return table.events[told:]
 
 

@@ -32,6 +32,8 @@ def test_a_best_and_a_record_are_events_and_outlast_restarts_and_parties(table):
         ("New best!", True),
         ("Box record!", True),
     ]
+    assert table.tunes[-5:] == ["seat_2", "win", "best", "seat_1", "best"]
+    assert {*table.sounds} == {"go", "win"}
     assert stored_bests(table) == {("Mum", "Classic"): (9.5, 3), ("Dad", "Classic"): (9, 3)}
 
 

@@ -110,7 +110,7 @@ def test_back_and_a_held_roll_each_go_up_one_list():
     assert red.text.startswith("Bot speed\nnow\n3/4\nOrdinary")
     red.roll()
     red.tenzi()
-    assert red.text.startswith("Bot speed\n2/8\nOrdinary")
+    assert red.text.startswith("Bot speed\n2/9\nOrdinary")
     red.roll(hold=3)
     assert red.text.startswith("Players")
     red.roll(hold=1.1)

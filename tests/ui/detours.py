@@ -8,8 +8,9 @@ from tenzi_pi.table.selftest import SelfTest
 from tenzi_pi.table.state import Invitation, OwnerAccess
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.virtual.usb import Encoder
-from tests.driving import box_of, choose, go_to, invite, play
+from tests.driving import box_of, choose, go_to, invite, play, spell
 from tests.helpers import FIVES, ONE_SHORT, THREES
+from tests.party.family import family, race
 from tests.ui.obedient import obey
 
 DETOURS = []
@@ -253,3 +254,27 @@ def usb_buttons():
             moved.report(box_of(table).now, code, down)
             table.wait(0.05)
         look(table)
+
+
+@detour
+def family_box():
+    table = family(None, "Maximiliana", "Al", rules={"settle_ms": 50, "catch_up": True})
+    choose(green := table.seat(3), "New regular")
+    spell(green, "Red")
+    look(table)
+    for _ in "Red":
+        green.roll(hold=1.1)
+    spell(green, "Ñu")
+    look(table)
+    green.roll(hold=1.1)
+    walk(table, green)
+    choose(green, "Forget me")
+    green.tenzi()
+    look(table)
+    for calls in ({3: 9}, {1: 9, 2: 10}, {1: 7, 2: 6, 3: 8}, {1: 49.5}):
+        race(table, calls, rest=0, challenge="Ark", head_start={})
+        look(table, 4)
+    choose(table.seat(1), "Ark")
+    choose(table.seat(1), "My head start", "None")
+    table.seat(1).tenzi()
+    look(table, 8)

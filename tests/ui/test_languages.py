@@ -90,7 +90,7 @@ def test_every_screen_fits_its_panel_in_every_language(monkeypatch):
             draw_sheets(with_new_words(tour.screens[ENGLISH], frames), Path(folder), code)
     assert not faults, "\n".join(f"{code}: {line!r}: {why}" for (code, line), why in faults.items())
     keys = (one.context or one.id for one in MESSAGES if is_for_panels(one))
-    keys = (key for key in keys if not key.startswith(("name.", "remark.")))  # see test_remarks
+    keys = (key for key in keys if not key.startswith("name."))
     assert sorted(set(keys) - tour.used - NEVER_SHOWN) == [], "add a detour that shows these"
 
 

@@ -5,12 +5,16 @@ from contextlib import contextmanager
 from itertools import product
 from unittest.mock import patch
 
+from msgspec.structs import replace
+
 from tenzi_pi.config.challenges import deck_with
 from tenzi_pi.game.twist import modes
+from tenzi_pi.table.feats import Feat
 from tenzi_pi.testing import VirtualTable
 from tenzi_pi.ui import words
-from tenzi_pi.ui.languages import languages
+from tenzi_pi.ui.languages import english_file, languages
 from tenzi_pi.ui.presenter import DISPLAYS, Presenter
+from tenzi_pi.ui.records import feat_line
 from tenzi_pi.ui.view import Card
 from tests.scenes import SCENES
 from tests.ui.detours import DETOURS
@@ -61,6 +65,12 @@ class Tour:
                     lines = words.say_lines(id_, stage=2, seat=2, button="TENZI", **values)
                     card = Card(title="", lines=lines, roll=words.say("button.to_join"))
                 self.screens[code].append(card)
+            remarks = [id_ for id_ in english_file("panels") if id_.startswith("remark.")]
+            for code, id_ in product(languages(), remarks):  # where they have the least room
+                with words.speaking(code):
+                    lines = (feat_line(Feat(None, True, True, 3, True)), words.say(id_))
+                    card = Card(title="", big="TENZI!", lines=lines, trophy=True)
+                    self.screens[code] += card, replace(card, tenzi=words.say("button.play_again"))
         return self
 
     @contextmanager
