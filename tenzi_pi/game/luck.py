@@ -4,7 +4,6 @@ A throw's luck is the throws that were expected before it, less itself, less tho
 after it if every match is kept. So its mean is zero, whatever the player does.
 """
 
-from collections import Counter
 from collections.abc import Sequence
 
 from tenzi_pi.game.goal import NO_AIM, Aim, Goal, Groups, Picture, Runs, Slots
@@ -16,6 +15,7 @@ from tenzi_pi.game.odds import (
     count_states,
     group_odds,
     needs_of,
+    throws_in_team,
     throws_to_fill,
 )
 from tenzi_pi.game.plan import Plan
@@ -95,10 +95,10 @@ class _OpenStage(_FixedStage):
         plan, kept = self._plan, hand.kept[hand.gone :]
         if plan.shares_aim and hand.is_first_throw:
             together = sum(partner.drawn for partner in self._dealt.values())
-            return self._odds(False).before_shared(len(kept), hand.drawn, together)
+            return throws_in_team(hand.drawn, together, self.sides)
         if self._chooses(hand):
-            counts = Counter(hand.faces[die] for die in kept).values()
-            return self._odds(self._switches).before(best_kept(self._sizes, counts))
+            held = [hand.faces[die] for die in kept]
+            return self._odds(self._switches).before(best_kept(self._sizes, held))
         if hand.aim == NO_AIM:  # the first die sets the number, and so is a match for nothing
             return self._odds(False).after((1,))
         return super().before(hand)
@@ -106,9 +106,9 @@ class _OpenStage(_FixedStage):
     def after(self, old: Hand, new: Hand) -> float:
         if not self._chooses(old):
             return super().after(old, new)
-        showing = [new.faces[die] for die in (*old.kept[old.gone :], *old.loose)]
-        counts = map(showing.count, set(showing))
-        return self._odds(self._switches).after(best_kept(self._sizes, counts))
+        gone = old.kept[: old.gone]
+        showing = [face for die, face in enumerate(new.faces) if die not in gone]
+        return self._odds(self._switches).after(best_kept(self._sizes, showing))
 
     def _chooses(self, hand: Hand) -> bool:
         """Say whether attentive play takes the best faces of the throw that is in the air."""

@@ -48,9 +48,9 @@ def _filling(needs: Needs, spare: int, sides: int) -> list[float]:
     return [gain + miss**dice * throws for dice, gain in enumerate(gains)]
 
 
-def best_kept(sizes: Counts, counts: Iterable[int]) -> Counts:
-    """Return how many dice each group keeps, if these many show each face."""
-    return tuple(filter(None, map(min, sizes, sorted(counts, reverse=True))))
+def best_kept(sizes: Counts, faces: list[int]) -> Counts:
+    """Return how many of these faces each group keeps, at best."""
+    return tuple(map(min, sizes, sorted(map(faces.count, set(faces)), reverse=True)))
 
 
 class GroupOdds:
@@ -81,27 +81,13 @@ class GroupOdds:
         needs = needs_of((1, size - n) for size, n in zip(self.sizes, counts, strict=True))
         return throws_to_fill(needs, self.dice - sum(self.sizes), self.sides)
 
-    def before_shared(self, given: int, thrown: int, together: int) -> float:
-        """Return the throws for one group, whose face is the commonest of a team's first throw.
-
-        The player was `given` some dice, and has `thrown` some of the team's `together`.
-        """
-        throws, below = 1.0, 0
-        left = [self.after(best_kept(self.sizes, [given + n])) for n in range(thrown + 1)]
-        for most in range(-(-together // self.sides), together + 1):
-            ways = _ways_within(most, together, self.sides)[together]
-            shares = [comb(most, n) * comb(together - most, thrown - n) for n in range(thrown + 1)]
-            chance = (ways - below) / self.sides**together
-            throws, below = throws + chance * sum(map(mul, shares, left)) / sum(shares), ways
-        return throws
-
     def _landing(self, counts: Counts) -> tuple[Counts, float, float]:
         """Follow a throw die by die, from the point at which these counts are on the table.
 
         Returns what they keep, the throws that remain weighted over every way to keep more, and
         the chance of keeping no more.
         """
-        kept, gain, stay = best_kept(self.sizes, counts), 0.0, 0.0
+        kept, gain, stay = tuple(map(min, self.sizes, counts)), 0.0, 0.0
         if sum(counts) == self.dice or kept == self.sizes:
             return kept, 0.0, 1.0
         for more, chance in _one_die_more(counts, self.sides):
@@ -128,6 +114,22 @@ class GroupOdds:
 
 
 group_odds = lru_cache(maxsize=32)(GroupOdds)
+
+
+@lru_cache(maxsize=32)
+def throws_in_team(thrown: int, together: int, sides: int) -> float:
+    """Return the throws that make `thrown` dice show the face that a team's first throw chooses.
+
+    That is the commonest face among the team's dice, of which there are `together`.
+    """
+    throws, below = 1.0, 0
+    left = [throws_to_fill(needs_of([(1, thrown - n)]), 0, sides) for n in range(thrown + 1)]
+    for most in range(-(-together // sides), together + 1):
+        ways = _ways_within(most, together, sides)[together]
+        shares = [comb(most, n) * comb(together - most, thrown - n) for n in range(thrown + 1)]
+        chance = (ways - below) / sides**together
+        throws, below = throws + chance * sum(map(mul, shares, left)) / sum(shares), ways
+    return throws
 
 
 @_remembered
