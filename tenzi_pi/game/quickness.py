@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from tenzi_pi.game.goal import Aim
 from tenzi_pi.game.hand import Hand, Hands
 from tenzi_pi.game.round import Round
 from tenzi_pi.game.strand import Moment
@@ -51,14 +52,19 @@ def quickness(round_: Round, seat: int) -> Quickness:
     """
     plan, end = round_.plan, round_.times.get(seat, round_.timeline.ends_at)
     throw, is_alone = plan.settle + plan.rest, len(plan.team_of[seat]) == 1
-    needed, presses = min(throw, end), 0
+    needed, presses, tried = min(throw, end), 0, set[Aim]()
     for at, hands, old, new in changes(round_, seat):
         if at > end:
             break
         if new.flying and not old.flying:
             if len(matching(plan, hands, old)) <= len(old.kept):
                 needed, presses = needed + min(throw, end - at), presses + 1
-        elif not old.flying and (len(new.kept) > len(old.kept) or new.called_at is not None):
+        elif old.flying or all(press.seat != seat for press in round_.timeline.between(at, at)):
+            pass  # a landing, or a rival's doing
+        elif new.aim != old.aim:  # the dice decide how many numbers a pick must step past
+            presses += new.aim not in tried
+            tried |= {old.aim, new.aim}
+        elif len(new.kept) > len(old.kept) or new.called_at is not None:
             presses += 1
         if new.complete and not is_alone:  # the wait for a partner is not theirs
             end = at
