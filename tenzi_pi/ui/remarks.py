@@ -22,7 +22,8 @@ _BY_DICE_AND_HANDS = {
     ("", "quickest"): "remark.quickest",
     ("", "quick"): "remark.quick",
 }
-_chosen: WeakKeyDictionary[Round, dict[int, str]] = WeakKeyDictionary()
+_Pauses = dict[int, int | None]
+_chosen: WeakKeyDictionary[Round, tuple[_Pauses, dict[int, str]]] = WeakKeyDictionary()
 
 
 def remark(round_: Round, seat: int) -> str:
@@ -30,12 +31,14 @@ def remark(round_: Round, seat: int) -> str:
     if not round_.result or round_.result.abandoned:
         return ""
     if round_ not in _chosen:
-        paused = pauses(round_)
-        _chosen[round_] = {one: _choose(round_, one, paused) for one in paused}
-    return say(id_) if (id_ := _chosen[round_].get(seat)) else ""
+        _chosen[round_] = pauses(round_), {}
+    paused, ids = _chosen[round_]
+    if seat in paused and seat not in ids:
+        ids[seat] = _choose(round_, seat, paused)
+    return say(ids[seat]) if seat in ids else ""
 
 
-def pauses(round_: Round) -> dict[int, int | None]:
+def pauses(round_: Round) -> _Pauses:
     """Return the pause of each seat that pressed, or None for one with no useful press."""
     presses = round_.timeline.between(0, round_.timeline.ends_at - 1)
     measured = {seat: quickness(round_, seat) for seat in {one.seat for one in presses if one.down}}
@@ -47,7 +50,7 @@ def shares_dice(round_: Round) -> bool:
     return bool(round_.plan.stream) and len(round_.plan.seats) > 1
 
 
-def _choose(round_: Round, seat: int, paused: dict[int, int | None]) -> str:
+def _choose(round_: Round, seat: int, paused: _Pauses) -> str:
     dice, hands = _dice(round_, seat), _hands(seat, paused)
     has_won = round_.places.get(seat) == 1
     if has_won and not hands:
@@ -70,7 +73,7 @@ def _dice(round_: Round, seat: int) -> str:
     return "lucky" if saved > 0 else "unlucky"
 
 
-def _hands(seat: int, paused: dict[int, int | None]) -> str:
+def _hands(seat: int, paused: _Pauses) -> str:
     if (own := paused[seat]) is None:
         return ""
     others = [pause for other, pause in paused.items() if other != seat and pause is not None]
