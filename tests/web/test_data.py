@@ -99,6 +99,20 @@ def test_the_finish_is_what_decided_the_round(open_box, tmp_path, round_file, ve
     assert shown["lanes"][1]["landing"] == 1700 * MS
 
 
+def test_the_photo_finish_has_everybodys_dice_and_hands(open_box, tmp_path):
+    games = [(), ("mirror",), ("stealzi",)]
+    played = [next(simulate_rounds(Rules(modes=one), ["quick", "slow"], 1, 3)) for one in games]
+    History(tmp_path).add([to_entry(one.recorded) for one in played])
+    url = open_box().url
+    classic, mirror, stealzi = (get_json(f"{url}rounds/{n}")["lanes"] for n in (1, 2, 3))
+
+    assert [len(lane["throws"]) for lane in classic] == [19, 18]  # where the odds give 15.3
+    assert classic[0]["luck"] == {"words": "Dice cost 4 extra throws", "figure": "−4"}
+    assert classic[0]["pause"]["words"] == "0.13\N{NO-BREAK SPACE}s pause per press"
+    assert [lane["luck"]["words"] for lane in mirror] == ["The same dice for all"] * 2
+    assert [(lane["luck"], bool(lane["pause"])) for lane in stealzi] == [(None, True)] * 2
+
+
 def test_history_comes_a_page_at_a_time_with_its_standings(open_box, tmp_path, monkeypatch):
     monkeypatch.setattr(history, "RECENT", 3)
     record(tmp_path, *[CLOSE_ROUND] * 3, CLOSE_ROUND.replace("2.0004", "1.9"))

@@ -66,6 +66,7 @@ def assert_it_is_zoomed_to_the_margin(page):
     for mark, count in {"throw": 2, "false": 1, "landing": 1, "call": 1}.items():
         expect(red.locator(f".whole .{mark}")).to_have_count(count)
     expect(green.locator(".call")).to_have_count(0)
+    expect(red.locator(".reasons")).to_contain_text("s pause per press")
     margin = red.locator(".margin").bounding_box()
     assert margin["width"] > red.locator(".zoom").bounding_box()["width"] / 3
     assert centre(blue.locator(".zoom .call")) == pytest.approx(margin["x"], abs=1)

@@ -65,15 +65,30 @@ function legend() {
   return make("p", "legend", ...entries);
 }
 
+/** Makes the two lines that say how a lane's dice fell, and how quick its hands were. */
+const reasons = ({ luck, pause }) =>
+  make("p", "reasons", ...[luck, pause].filter(Boolean).map(({ words }) => make("span", "", words)));
+
+/** Lists those who have no lane. Their dice and hands are bare figures, which a key explains. */
+function crowd(others, champions) {
+  const entries = others.map(({ seat, ordinal, name, luck, pause }) => {
+    const place = champions?.includes(seat) ? say("page.shared.champion") : (ordinal ?? "–");
+    const figures = [luck, pause].map((one) => one?.figure).filter(Boolean);
+    return make("span", "", `${place} `, make("bdi", "", name), make("small", "", figures.join(" · ")));
+  });
+  const key = [
+    others.some(({ luck }) => luck?.figure) && say("page.shared.legend_luck"),
+    others.some(({ pause }) => pause) && say("page.shared.legend_pause"),
+  ];
+  return [make("p", "others", ...entries), make("p", "key", ...key.filter(Boolean).map((text) => make("span", "", text)))];
+}
+
 /** Makes the photo finish's rows. The seats of any `champions` glow, and otherwise the round's winners. */
 export function photoFinish({ lanes: everyone, length, finish }, champions) {
   // Of a crowd, only the first to finish get a lane.
   const byPlace = [...everyone].sort((one, other) => (one.place ?? 99) - (other.place ?? 99));
   const lanes = everyone.length > MOST_LANES ? byPlace.slice(0, MOST_LANES) : everyone;
-  const others = byPlace.slice(MOST_LANES).map(({ seat, ordinal, name }) => {
-    const place = champions?.includes(seat) ? say("page.shared.champion") : (ordinal ?? "–");
-    return make("span", "", `${place} `, make("bdi", "", name));
-  });
+  const others = byPlace.slice(MOST_LANES);
   const whole = ruler(0, Math.max(length, SECOND) * 1.03);
   const { at, gap, label } = finish ?? { at: length, gap: null };
   const around = gap === null ? SECOND : Math.min(SECOND, Math.max(gap * 0.7, MS / 100));
@@ -83,8 +98,9 @@ export function photoFinish({ lanes: everyone, length, finish }, champions) {
     .map(({ landing }) => landing - around / 2);
   const close = ruler(Math.min(at - around, ...landings), at + gap + around);
   const margin = (...text) => (gap === null ? "" : close.band("margin", at, at + gap, ...text));
-  const row = (kind, name, wide, zoomed, end) =>
-    make("div", kind, name, make("div", "whole", ...wide), make("div", "zoom", ...zoomed), end);
+  const crowded = others.length ? " crowded" : "";
+  const row = (kind, name, wide, zoomed, ...end) =>
+    make("div", kind + crowded, name, make("div", "whole", ...wide), make("div", "zoom", ...zoomed), ...end);
 
   const title = gap === null ? (finish ? say("page.shared.the_finish") : say("page.shared.the_end")) : margin(make("b", "", label));
   return [
@@ -95,10 +111,10 @@ export function photoFinish({ lanes: everyone, length, finish }, champions) {
       const unplaced = { ordinal: "–", time: say(lane.beaten ? "page.shared.beaten" : "page.shared.no_place") };
       const end = placing(lane.place ? lane : unplaced, isChampion);
       const kind = `row lane${(isChampion ?? lane.place === 1) ? " winner" : ""}`;
-      return tinted(row(kind, player(lane), wide, track(lane, close, length, margin()), end), lane);
+      return tinted(row(kind, player(lane), wide, track(lane, close, length, margin()), reasons(lane), end), lane);
     }),
     row("row axes", make("span"), axis(whole, 0, false), axis(close, at, true), make("span")),
     legend(),
-    others.length ? make("p", "others", ...others) : "",
+    ...(others.length ? crowd(others, champions) : []),
   ];
 }

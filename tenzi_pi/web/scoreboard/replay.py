@@ -4,6 +4,7 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from tenzi_pi.game.hand import Hand, Hands
+from tenzi_pi.game.luck import luck
 from tenzi_pi.game.plan import Plan
 from tenzi_pi.game.result import Result
 from tenzi_pi.game.round import Round
@@ -11,9 +12,10 @@ from tenzi_pi.storage.roundfile import Script
 from tenzi_pi.storage.rounds import PastRound
 from tenzi_pi.table.outcome import verdict
 from tenzi_pi.ui.goal import progress
+from tenzi_pi.ui.remarks import pauses, shares_dice
 from tenzi_pi.ui.snapshot import Dice
-from tenzi_pi.ui.words import decimal, game_title, shown_name, worded
-from tenzi_pi.units import span
+from tenzi_pi.ui.words import decimal, game_title, say, shown_name, worded
+from tenzi_pi.units import SECOND, span
 from tenzi_pi.web.scoreboard.state import Json, counter, dice, digits_to_tell, level, placing
 
 
@@ -25,6 +27,7 @@ def replay(past: PastRound, script: Script, colour: Callable[[int], str]) -> Jso
     stories, levels = _stories(round_), round_.plan.levels
     digits = digits_to_tell(round_.times.values())
     beaten = {press.seat: press.at for press in reversed(round_.near_misses())}
+    paused = pauses(round_)
     return {
         "round": past.number,
         "title": game_title(past.title),
@@ -38,6 +41,8 @@ def replay(past: PastRound, script: Script, colour: Callable[[int], str]) -> Jso
             | level(levels[seat])
             | placing(round_.places.get(seat), round_.times.get(seat), digits)
             | stories[seat]
+            | {"luck": _luck(round_, seat) if seat in paused else None}
+            | {"pause": _pause(paused.get(seat))}
             | {"call": round_.times.get(seat), "beaten": beaten.get(seat)}
             for seat, name in round_.names.items()
         ],
@@ -59,6 +64,24 @@ def _finish(round_: Round) -> Json | None:
         return None
     gap = max(won) - min(won) if round_.is_dead_heat(1) else round_.margin
     return {"at": min(won), "gap": gap, "label": "" if gap is None else decimal(span(gap))}
+
+
+def _luck(round_: Round, seat: int) -> Json | None:
+    """Say how many throws a seat's dice saved or cost, in words and as a figure for a crowd."""
+    if shares_dice(round_):
+        return {"words": say("luck.same"), "figure": ""}
+    if (saved := luck(round_, seat)) is None:
+        return None
+    n = round(saved)
+    id_ = "luck.saved" if n > 0 else "luck.cost" if n else "luck.average"
+    return {"words": say(id_, n=abs(n)), "figure": f"{n:+}".replace("-", "−") if n else "±0"}
+
+
+def _pause(pause: int | None) -> Json | None:
+    if pause is None:
+        return None
+    time = f"{pause / SECOND:.2f}\N{NO-BREAK SPACE}s"
+    return {"words": say("luck.pause", time=time), "figure": decimal(time)}
 
 
 def _stories(round_: Round) -> dict[int, Json]:
