@@ -58,24 +58,29 @@ class Records:
             self._stored.setdefault(one.mark.variant, []).append(one)
             self._stored_to = max(self._stored_to, one.round)
 
-    def bests(self, variant: Variant, people: Collection[int]) -> dict[int, int]:
-        """Return the best time of each of these people who has one."""
+    def bests(self, variant: Variant, people: Collection[int], without: int = 0) -> dict[int, int]:
+        """Return the best time of each of these people who has one, `without` a round."""
         bests: dict[int, int] = {}
-        for _, person, (_, time, _) in self._counted([variant]):
+        for _, person, (_, time, _) in self._counted([variant], without):
             if time is not None and person in people:
                 bests[person] = min(time, bests.get(person, time))
         return bests
 
-    def stars(self, person: int, title: str = "") -> Counter[str]:
+    def stars(self, person: int, title: str = "", without: int = 0) -> Counter[str]:
         """Return a person's most stars for each challenge, or only for the one with a title."""
         variants = {*self._stored, *(one.mark.variant for one in self._recent)}
         wanted = [one for one in variants if one.goal and title in ("", one.title)]
-        return most_stars(one.mark for one in self._counted(wanted) if one.person == person)
+        return most_stars(
+            one.mark for one in self._counted(wanted, without) if one.person == person
+        )
 
-    def _counted(self, variants: Collection[Variant]) -> Iterator[Attempt]:
+    def _counted(self, variants: Collection[Variant], without: int) -> Iterator[Attempt]:
+        struck = self._struck
         stored = (one for variant in variants for one in self._stored.get(variant, ()))
         recent = (one for one in self._recent if one.mark.variant in variants)
-        return (one for one in (*stored, *recent) if one.round not in self._struck)
+        return (
+            one for one in (*stored, *recent) if one.round != without and one.round not in struck
+        )
 
 
 def most_stars(marks: Iterable[Mark]) -> Counter[str]:

@@ -30,6 +30,8 @@ class Feats:
 
     def __init__(self, state: TableState, round_: Round, players: dict[int, Who]) -> None:
         self._state, self._round, self._players = state, round_, players
+        # History stores a round at each place, and may know of a call that is yet to be judged.
+        self._number = state.party.last_round + 1
         self.marks: dict[int, Mark] = {}
         self.by_seat: dict[int, Feat] = {}
 
@@ -47,19 +49,19 @@ class Feats:
         self.by_seat |= new
         return new
 
-    def attempts(self, number: int) -> list[Attempt]:
-        return [Attempt(number, person, self.marks[seat]) for seat, person in self._people()]
+    def attempts(self) -> list[Attempt]:
+        return [Attempt(self._number, person, self.marks[seat]) for seat, person in self._people()]
 
     def _people(self) -> Iterator[tuple[int, int]]:
         return ((s, who) for s in self.marks if isinstance(who := self._players[s], int))
 
     def _feat(self, seat: int, marked: dict[int, int]) -> Feat:
         state, person, (variant, time, stars) = self._state, marked[seat], self.marks[seat]
-        bests = state.records.bests(variant, state.party.regulars)
+        bests = state.records.bests(variant, state.party.regulars, without=self._number)
         before, rivals = bests.pop(person, None), [*bests.values()]
         is_best = time is not None and (before is None or time < before)
         # Whoever has just finished ahead of them holds the record, if anybody does.
         now = [m.time_ns for s in marked if (m := self.marks[s]).variant == variant and m.time_ns]
         is_record = bool(is_best and time and rivals and time < min(rivals) and time == min(now))
-        had = state.records.stars(person, variant.title)[variant.title] if stars else 0
+        had = state.records.stars(person, variant.title, self._number).total() if stars else 0
         return Feat(before, is_best, is_record, stars, stars > had)

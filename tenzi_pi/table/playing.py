@@ -171,7 +171,7 @@ class Playing(Phase):
         """Leave the round with no word of it, as a power cut would."""
         result = self._result("cut off") if self.round.places else None
         if result and not result.struck:
-            self.state.records.add(self.outcome.feats.attempts(result.number))
+            self.state.records.add(self.outcome.feats.attempts())
         self.state.apply(EndRound(result))
 
     def _tell_false_calls(self, seat: int, now: int) -> int:
@@ -228,7 +228,7 @@ class Playing(Phase):
         result = None if round_.result.abandoned else self._result(self._ending)
         if result and not result.struck:
             self._tell_feats([seat for seat in players if seat not in round_.places])
-            state.records.add(self.outcome.feats.attempts(result.number))
+            state.records.add(self.outcome.feats.attempts())
         people = {s: who for s, who in players.items() if isinstance(who, int) or not who.bot}
         pressed = {press.seat for press in round_.timeline.presses if press.down}
         state.apply(EndRound(result, idle=frozenset(players.keys() - pressed)))

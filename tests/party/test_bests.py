@@ -37,6 +37,10 @@ def test_a_best_and_a_record_are_events_and_outlast_restarts_and_parties(table):
     assert stored_bests(table) == {("Mum", "Classic"): (9.5, 3), ("Dad", "Classic"): (9, 3)}
 
 
+def test_a_close_second_is_told_of_their_best_though_history_has_it_first(table):
+    assert new_bests(race(table, {1: 10, 2: 10.01})) == {"Mum": False, "Dad": False}
+
+
 @pytest.mark.parametrize(
     ("rules", "game"),
     [
