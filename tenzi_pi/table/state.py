@@ -173,10 +173,11 @@ class TableState:
         self.choose({"head_start": {str(seat): n for seat, n in sorted(starts.items()) if n}})
 
     def bots(self, people: Collection[int], rules: Rules) -> list[int]:
-        """The free seats that bots would take, unnamed ones first. One more may fill a team."""
+        """The free seats that bots would take, guests' ones last. One more may fill a team."""
         taken = {*people, *self.party.phones, *self.party.called}
         free = [seat for seat in range(1, WIRED_SEATS + 1) if seat not in taken]
-        free.sort(key=self.party.seated.__contains__)
+        guests = {s for s, one in self.party.seated.items() if one not in self.party.regulars}
+        free.sort(key=guests.__contains__)
         asked = self.bots_asked_for(people)
         for bots in (free[:asked], free[: asked + 1]):
             if not self.deck.obstacle(rules, sorted([*people, *bots])):

@@ -150,7 +150,8 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
         news = [self._extra_bot(), say("lobby.head_start", dice=start) if start else ""]
         if match and match.played < match.length:
             news.append(say("lobby.next_round", round=match.played + 1, length=match.length))
-        if seat not in party.seated and party.free_people(seat) and not self._is_journey:
+        was_asked = not (party.has_guests or state.invitation)  # by the offer, before they joined
+        if seat not in party.seated and party.free_people(seat) and not was_asked:
             news.append(say("lobby.choose_name"))
         news = [*filter(None, news)][:2]
         lines = (game_name(rules), *news) if news else self._summary(rules.level_of(seat), seat)

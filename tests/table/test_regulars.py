@@ -160,3 +160,12 @@ def test_a_box_with_no_regulars_offers_no_names_and_no_journey():
     assert red.text == before == "Red\nTENZI\nClassic\nROLL to join"
     with pytest.raises(AssertionError, match="the menu has no"):
         go_to(red, "Journey")
+
+
+def test_a_bot_plays_on_an_absent_regulars_panel_and_a_visitor_gets_the_lesson():
+    table = family(None, "Mum", "Dad", table={"bots": 1})
+    table.seat(3).roll()
+    assert "your name" not in table.seat(3).text
+    table.seat(3).tenzi()
+    table.wait(3.1)
+    assert [one["name"] for one in table.events[0]["players"]] == ["Bot 1", "Green"]
