@@ -5,22 +5,17 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from tenzi_pi.game.rules import LEVELS, PLAIN, Level
+from tenzi_pi.game.rules import PLAIN, Level
 from tenzi_pi.game.twist import twists_of
 from tenzi_pi.party.tournament import Heat
 from tenzi_pi.table.lobby import Lobby, PoweringOff
-from tenzi_pi.table.outcome import Outcome
+from tenzi_pi.ui.after_round import after_round
 from tenzi_pi.ui.display import PhaseDisplay
 from tenzi_pi.ui.invitation import joining_card, with_data_hint
 from tenzi_pi.ui.lessons import game_name, level_lesson, twist_lesson
 from tenzi_pi.ui.menu import menu_card, news_lines
 from tenzi_pi.ui.outcome import (
-    LitCard,
-    champion_card,
-    has_won,
-    result_card,
     round_snapshot,
-    standings_card,
 )
 from tenzi_pi.ui.owner import owner_card
 from tenzi_pi.ui.records import journey_lines
@@ -28,9 +23,7 @@ from tenzi_pi.ui.scores import heat_title, match_score
 from tenzi_pi.ui.snapshot import Snapshot, waiting_lanes
 from tenzi_pi.ui.view import Card, Look
 from tenzi_pi.ui.words import say, say_lines, shown_name, worded
-from tenzi_pi.units import NEVER, SECOND
-
-STANDINGS_AFTER = 4 * SECOND
+from tenzi_pi.units import NEVER
 
 
 class LobbyDisplay(PhaseDisplay[Lobby]):
@@ -48,7 +41,7 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
                 card, until = with_data_hint(card, now)
             return Look(card, led, until)
         if lobby.outcome and (played := lobby.result_at(seat)):
-            card, led, until = self._result(lobby.outcome, played, seat, now)
+            card, led, until = after_round(lobby, lobby.outcome, played, seat, now)
         elif self.party.heat:
             card = self._calling(self.party.heat, seat)
         elif state.invitation and seat in self.party.own_seats and not joined:
@@ -169,54 +162,6 @@ class LobbyDisplay(PhaseDisplay[Lobby]):
             roll=say("button.me" if person else "button.join"),
             tenzi=say("button.not_me" if person else "button.my_name"),
         )
-
-    def _result(self, outcome: Outcome, played: int, seat: int, now: int) -> LitCard:
-        lobby, party, who = self.phase, self.party, outcome.players[played]
-        # A champion who lost the last round must not first be told that they came second.
-        is_beaten = who in outcome.champions and outcome.round.places.get(played) != 1
-        standings_at = lobby.opened_at + (0 if is_beaten else STANDINGS_AFTER)
-        ranked = not outcome.was_alone and any(row.who == who for row in party.match.standings)
-        if ranked and now >= standings_at:
-            card, led, until = standings_card(party, who, standings_at, now)
-        elif who in outcome.champions and now >= standings_at:
-            feat = say("result.won_final")
-            card, led, until = champion_card(party.name(who), feat, standings_at, now)
-        else:
-            card, led, until = result_card(outcome, played, now)
-            remark, later = self._remark(outcome, played), self._what_next(outcome, played)
-            is_due = now >= standings_at
-            more = later if later and (is_due or not remark) else remark
-            card = replace(card, lines=(*card.lines, *more))
-            changes = not is_due and (ranked or who in outcome.champions or (remark and later))
-            until = min(until, standings_at if changes else NEVER)
-        if now < lobby.ready_at:
-            return card, led, min(until, lobby.ready_at)
-        if seat not in party.joined:
-            return replace(card, roll=say("button.to_join")), led, until
-        goes_on = party.match.length > 1 and not party.match.over and not outcome.was_alone
-        again = say("button.next_round" if goes_on else "button.play_again")
-        return replace(card, tenzi=again), led, until
-
-    def _remark(self, outcome: Outcome, seat: int) -> list[str]:
-        """A word on a player's luck or speed. A box with no regulars keeps to the places."""
-        if not self.party.regulars:
-            return []
-        from tenzi_pi.ui.remarks import remark
-
-        return [said] if (said := remark(outcome.round, seat)) else []
-
-    def _what_next(self, outcome: Outcome, seat: int) -> list[str]:
-        rules, plan = self.state.rules, outcome.round.plan
-        start = rules.head_start.get(seat, 0)
-        if seat in outcome.round.bots or outcome.was_heat:
-            return []
-        if plan.rules.catch_up and start != plan.rules.head_start.get(seat, 0):
-            return [say("lobby.head_start" if start else "lobby.no_head_start", dice=start)]
-        harder = (LEVELS[:-1] if plan.tapper else LEVELS)[LEVELS.index(rules.level_of(seat)) + 1 :]
-        if not has_won(outcome, seat) or not harder:
-            return []
-        how = "lobby.hold_to_try" if seat in self.party.own_seats else "lobby.next_try"
-        return [say(how, level=say(f"level.{harder[0]}"))]
 
     def _summary(self, level: Level = "easy", seat: int = 0) -> tuple[str, ...]:
         """The game's lesson, or the title of a mix that has several. Classic's goes by level."""
