@@ -29,20 +29,20 @@ ROUNDS_LISTED = 200
 PLACES_SHOWN = 8  # more columns would squeeze out the names
 
 
-def _console() -> Console:
+def plain_console() -> Console:
     # Names are text, never markup.
     return Console(markup=False, emoji=False, highlight=False)
 
 
-def _table(*headings: str) -> Table:
+def plain_table(*headings: str) -> Table:
     return Table(*headings, box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
 
 
 def print_round(round_: Round, heading: str = "") -> None:
     assert round_.result
-    console, twists = _console(), twists_of(round_.plan.rules)
+    console, twists = plain_console(), twists_of(round_.plan.rules)
     honours = [name.capitalize() for twist in twists for name in twist.honours(None)]
-    table = _table("Place", "Player", "Dice", "Rolls", "False calls", "Time", *honours)
+    table = plain_table("Place", "Player", "Dice", "Rolls", "False calls", "Time", *honours)
     for seat in sorted(round_.result.seats, key=lambda seat: seat.place or NEVER):
         colour, kept = standard_colour(seat.seat), round_.hands[seat.seat].kept
         dice = (Text(str(f), colour if n in kept else "dim") for n, f in enumerate(seat.dice))
@@ -77,19 +77,19 @@ def print_simulation(played: Iterable[Round], rounds: int, seed: int) -> None:
     rows = standings_of(places())
     if rounds > 1:
         typical = f", typically in {span(round(median(wins)))}" if wins else ""
-        _console().print(f"{len(wins):,} of {rounds:,} rounds were won{typical}.")
+        plain_console().print(f"{len(wins):,} of {rounds:,} rounds were won{typical}.")
         _print_standings(rows)
-    _console().print(f"Repeat this with --seed {seed}.", style="dim")
+    plain_console().print(f"Repeat this with --seed {seed}.", style="dim")
 
 
 def print_tournament(party: Party, seed: int) -> None:
-    console = _console()
+    console = plain_console()
     score, tournament = party_score(party), party.tournaments[-1]
     assert score
     for heat in tournament.heats:
         order = placings_line(party.results.heats[heat.number], party.name)
         console.print(f"{heat_title(tournament, heat)}: {order}", soft_wrap=True)
-    table = _table("", "Player", "Heats won")
+    table = plain_table("", "Player", "Heats won")
     for row in score.rows:
         table.add_row(row.rank, Text(row.name), str(row.wins))
     console.print(table)
@@ -98,7 +98,7 @@ def print_tournament(party: Party, seed: int) -> None:
 
 
 def print_history(rounds: Iterable[PastRound], path: Path) -> None:
-    console, count = _console(), 0
+    console, count = plain_console(), 0
     newest: deque[PastRound] = deque(maxlen=ROUNDS_LISTED)
 
     def noted() -> Iterator[PastRound]:
@@ -142,8 +142,8 @@ def _line(past: PastRound) -> str:
 def _print_standings(rows: Sequence[Standing[Label]]) -> None:
     taken = {place for row in rows for place in row.places} | {1}
     columns = sorted(taken)[:PLACES_SHOWN]
-    table = _table("", "Player", *map(ordinal, columns))
+    table = plain_table("", "Player", *map(ordinal, columns))
     for rank, who, places in rows:
         name = Text(printable(label(who, rows)))
         table.add_row(str(rank), name, *(str(places[place]) for place in columns))
-    _console().print(table)
+    plain_console().print(table)

@@ -216,13 +216,19 @@ def replay(file: Path, as_json: bool) -> None:
 @json_option
 @click.option("--csv", "as_csv", is_flag=True, help="A row for each player in each round.")
 @click.option("--export", type=int, metavar="N", help="Print round N as a round file.")
-def history(state_dir: Path | None, as_json: bool, as_csv: bool, export: int | None) -> None:
-    """List past rounds and each name's places."""
+@click.option("--bests", is_flag=True, help="Each regular's best time and stars in each game.")
+def history(
+    state_dir: Path | None, as_json: bool, as_csv: bool, export: int | None, bests: bool
+) -> None:
+    """List past rounds and each name's places, or the regulars' bests."""
     from tenzi_pi.storage.history import History
     from tenzi_pi.storage.pending import finish_pending_restore
 
     if as_json + as_csv + (export is not None) > 1:
         raise InputError("--export, --json and --csv each print another format; give one of them")
+    if bests and (as_csv or export is not None):
+        other = "--csv" if as_csv else "--export"
+        raise InputError(f"--bests cannot go with {other}; give it alone, or with --json")
     store = History(state_dir or default_state_dir(writing=False))
     if closed := why_closed(store.path):
         raise BoxError("; ".join(closed))
@@ -234,7 +240,11 @@ def history(state_dir: Path | None, as_json: bool, as_csv: bool, export: int | N
     def report(number: int, error: ValueError) -> None:
         _warn(f"{store.path}: round {number} is damaged ({error}), and is left out")
 
-    if export is not None:
+    if bests:
+        from tenzi_pi.cli.bests import print_bests
+
+        print_bests(store, as_json)
+    elif export is not None:
         click.echo(store.round_file(export), nl=False)
     elif as_json:
         for past in store.stream(report):

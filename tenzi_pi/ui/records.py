@@ -1,7 +1,7 @@
 """Best times, stars and the journey, in words."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.stars import MOST_STARS
@@ -59,3 +59,13 @@ def variant_name(variant: Variant) -> str:
     }
     own = (text for key, text in parts.items() if getattr(variant, key) != getattr(usual, key))
     return ", ".join([game_title(variant.title), *own])
+
+
+def variant_names(variants: Iterable[Variant]) -> dict[Variant, str]:
+    """Name each variant. A challenge that was edited and kept its name gets a version number."""
+    names, seen = {}, Counter[str]()
+    for variant in dict.fromkeys(variants):
+        seen[name := variant_name(variant)] += 1
+        is_first = seen[name] == 1
+        names[variant] = name if is_first else say("variant.version", game=name, number=seen[name])
+    return names
