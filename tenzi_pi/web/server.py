@@ -17,6 +17,7 @@ from tenzi_pi.web.events import EventStream
 from tenzi_pi.web.feed import Feed
 from tenzi_pi.web.files import serve_file
 from tenzi_pi.web.listener import listen
+from tenzi_pi.web.records.route import RecordsRoute
 from tenzi_pi.web.scoreboard.history import HistoryRoutes
 from tenzi_pi.web.scoreboard.names import RoomHistory
 from tenzi_pi.web.scoreboard.state import Json, ScoreboardState
@@ -52,11 +53,12 @@ class Server:
         self._live = Feed(self._describe, SCOREBOARD_PERIOD_S)
         self._stream = EventStream(permits.require, lambda: box.state.party.number)
         self.table_page = ""  # shown at / to this machine alone, in the scoreboard's place
-        self.pages = {"/scoreboard": _SCOREBOARD}
+        self.pages = {"/scoreboard": _SCOREBOARD, "/records": "records.html"}
         self.routes = [
             web.get("/access", self._serve_access),
             web.get("/live", self._serve_live),
             web.get("/events", self._stream.serve, allow_head=False),
+            web.get("/records.json", RecordsRoute(box.state, history, past, permits).serve),
             *past.routes(),
         ]
         # These connections are never closed to make room for others.

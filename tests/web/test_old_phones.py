@@ -29,7 +29,7 @@ TOO_NEW = {
 ROOT = Path(web.__file__).parent
 
 
-@pytest.mark.parametrize("folder", ["phone", "host", "owner", "scoreboard", "static"])
+@pytest.mark.parametrize("folder", ["phone", "host", "owner", "scoreboard", "records", "static"])
 def test_nothing_is_too_new(folder):
     files = [file for file in (ROOT / folder).iterdir() if file.suffix in TOO_NEW]
     found = [

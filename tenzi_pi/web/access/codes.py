@@ -17,6 +17,7 @@ log = logging.getLogger(__name__)
 
 LETTERS = "BCDFGHJKLMNPQRSTVWXZ"  # no vowels, so no words
 GUEST_LETTERS, HOST_LETTERS = 5, 8
+KEY_HEADER = "X-Host-Key"
 WRONG_CODES = 10  # from one address, and then one each:
 WRONG_CODE_EVERY = 10 * SECOND
 
@@ -46,6 +47,11 @@ class Codes:
         fresh = secrets.token_bytes(_KEY_BYTES)
         self._key = _stored_key(state_dir / KEY_FILE, fresh) if state_dir else fresh
         self.require = Guesses("access.wrong_code").require
+        # A page that has given the host's code gets this, which outlasts that code's party.
+        self.host_key = secrets.token_urlsafe()
+
+    def is_host_key(self, given: str) -> bool:
+        return _same(given, self.host_key)
 
     def guest(self, party: int) -> str:
         return self._letters(f"guest {party}", GUEST_LETTERS)

@@ -1,7 +1,7 @@
 """Decides whose names a request may see: everybody's, this party's alone, or nobody's."""
 
 from time import monotonic_ns
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from aiohttp import web
 
@@ -9,10 +9,8 @@ from tenzi_pi.errors import InputError
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.storage.history import PartyRounds
 from tenzi_pi.ui.words import say
+from tenzi_pi.web.access.codes import KEY_HEADER, Codes
 from tenzi_pi.web.access.origin import is_from_this_machine, is_loopback
-
-if TYPE_CHECKING:
-    from tenzi_pi.web.access.codes import Codes
 
 
 class Permit(NamedTuple):
@@ -51,13 +49,31 @@ class Permits:
         assert self.codes
         return Permit(own, require_code(request, self.codes, party.number), by_code=True)
 
+    def require_host(self, request: web.Request) -> str:
+        """Raise HTTPForbidden unless a request is the host's or this machine's, whatever is open.
 
-def require_code(request: web.Request, codes: "Codes", party: int) -> bool:
+        Returns the host's code of today, if the request has shown its right to that.
+        """
+        codes, party = self.codes, self._state.party.number
+        if codes and codes.is_host_key(request.headers.get(KEY_HEADER, "")):
+            return codes.host(party)
+        if is_from_this_machine(request):
+            return ""
+        if not codes:
+            raise web.HTTPForbidden(text=say("access.no_host_code"))
+        why = say("access.hosts_only")
+        if request.query.get("code", "").strip() and require_code(request, codes, party, why):
+            return codes.host(party)
+        raise web.HTTPForbidden(text=why)
+
+
+def require_code(request: web.Request, codes: Codes, party: int, where: str = "") -> bool:
     """Raise HTTPForbidden unless `?code=` is one of a party's. Returns whether it is the host's."""
+    where = where or say("access.where")
     if not (given := request.query.get("code", "").strip()):
-        raise web.HTTPForbidden(text=say("access.no_code", where=say("access.where")))
+        raise web.HTTPForbidden(text=say("access.no_code", where=where))
     try:
         return codes.require_either(given, party, request.remote or "", monotonic_ns())
     except InputError as error:
-        text = say("access.bad_code", why=str(error), where=say("access.where"))
+        text = say("access.bad_code", why=str(error), where=where)
         raise web.HTTPForbidden(text=text) from None

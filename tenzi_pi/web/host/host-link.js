@@ -1,17 +1,16 @@
 // Speaks to the box for the host's page, and tells the host what it answers.
 
-import { $, draw, ifAllowed } from "./common.js";
+import { $, draw } from "./common.js";
+import { keepKey, keyHeader } from "./key.js";
 import { tell } from "./tabs.js";
 import { followLanguage } from "./words.js";
 
 const POLL_MS = 1000;
 const PATIENCE_MS = 8000;
-const KEY = "tenzi host";
 
 export let state = null;
 export const wanted = { rounds: 20 };
 let code = location.pathname.split("/").pop();
-let key = ifAllowed(() => sessionStorage.getItem(KEY)) ?? "";
 let asked = 0; // so that a state that has been overtaken is dropped
 let onChange;
 let isLocked = false;
@@ -22,7 +21,7 @@ export async function ask(path, body) {
   const timer = setTimeout(() => patience.abort(), PATIENCE_MS);
   try {
     const method = body === undefined ? "GET" : "POST";
-    const response = await fetch(`${code}/${path}`, { method, body, headers: { "X-Host-Key": key }, signal: patience.signal });
+    const response = await fetch(`${code}/${path}`, { method, body, headers: keyHeader(), signal: patience.signal });
     const answer = await (response.ok ? response.json() : response.text());
     const isAway = response.status === 404 && path.startsWith("party?"); // phones are switched off
     $("#offline").hidden = !isAway;
@@ -52,8 +51,8 @@ export async function exchange(command, flags = "") {
   if (answer && mine === asked) {
     state = answer;
     if (code !== state.code) history.replaceState(null, "", state.code + location.hash);
-    ({ code, key } = state);
-    ifAllowed(() => sessionStorage.setItem(KEY, key));
+    code = state.code;
+    keepKey(state.key);
     followLanguage(state.language);
     onChange();
   }

@@ -1,7 +1,6 @@
 """The host's routes. Each has the host's code in its path."""
 
 import asyncio
-import secrets
 from collections.abc import Callable
 from io import StringIO
 from time import monotonic_ns
@@ -12,14 +11,14 @@ from aiohttp import web
 
 from tenzi_pi.config.class_list import MAX_BYTES
 from tenzi_pi.errors import BoxError, InputError
-from tenzi_pi.party import commands, contests, forgetting, mending
+from tenzi_pi.party import commands, contests, forgetting, mending, regulars
 from tenzi_pi.party.state import Party
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.spreadsheets import write_standings
 from tenzi_pi.table.commands import Choose, EndMatch, StartMatch, StopRound, Undo
 from tenzi_pi.ui.languages import ENGLISH, languages
 from tenzi_pi.ui.words import say, speaking, spoken
-from tenzi_pi.web.access.codes import HOST_LETTERS
+from tenzi_pi.web.access.codes import HOST_LETTERS, KEY_HEADER
 from tenzi_pi.web.access.party import PartyAccess
 from tenzi_pi.web.bodies import as_json, read_body
 from tenzi_pi.web.host.results import describe_past_parties, describe_ranking
@@ -28,7 +27,6 @@ from tenzi_pi.web.host.warnings import report, warning
 from tenzi_pi.web.scoreboard.state import Json
 
 PATH = f"/{{code:[A-Za-z]{{{HOST_LETTERS}}}}}"
-KEY_HEADER = "X-Host-Key"
 ROUNDS_LISTED = 20
 
 T = TypeVar("T")
@@ -41,7 +39,8 @@ class RefuseClaim(commands.Command, frozen=True):
 
 
 HostCommand = (
-    commands.AddList
+    commands.Add
+    | commands.AddList
     | commands.Rename
     | commands.SetLevel
     | commands.SetHeadStart
@@ -58,6 +57,7 @@ HostCommand = (
     | contests.NewParty
     | mending.Strike
     | mending.GivePlace
+    | regulars.MakeRegular
     | forgetting.Forget
     | forgetting.ForgetParty
     | Choose
@@ -79,7 +79,6 @@ class HostRoutes:
     def __init__(self, access: PartyAccess) -> None:
         self._access, self._box, self._state = access, access.box, access.box.state
         self._host_states = {code: HostState(access.box.daemon) for code in languages()}
-        self._key = secrets.token_urlsafe()
 
     def routes(self) -> list[web.RouteDef]:
         return [
@@ -168,8 +167,8 @@ class HostRoutes:
         raise web.HTTPNotFound(text=say("host.party_unreadable", party=number))
 
     def _require_code(self, request: web.Request) -> None:
-        access, key = self._access, request.headers.get(KEY_HEADER, "")
-        if key.isascii() and secrets.compare_digest(key, self._key):
+        access = self._access
+        if access.codes.is_host_key(request.headers.get(KEY_HEADER, "")):
             return
         try:
             access.require(request, request.match_info["code"], access.codes.host(access.party))
@@ -180,7 +179,7 @@ class HostRoutes:
         party, recorder = self._state.party, self._box.recorder
         claimed = self._access.claims.unanswered(monotonic_ns())
         return self._host_states[spoken()].describe(rounds) | {
-            "key": self._key,
+            "key": self._access.codes.host_key,
             "claims": [person for person in claimed if person in party.named],
             "is_erasing": bool(recorder and recorder.is_erasing),
         }

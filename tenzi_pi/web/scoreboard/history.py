@@ -1,7 +1,7 @@
 """Serves history, at a pace that a live round does not notice."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from contextvars import copy_context
@@ -21,15 +21,15 @@ from tenzi_pi.web.scoreboard.replay import replay
 from tenzi_pi.web.scoreboard.state import Json, placing, standing
 
 REST_IN_ROUND = 19  # times as long as the work took, which leaves a live round 95% of the time
-_JSON = {"Content-Type": "application/json"}
+JSON = {"Content-Type": "application/json"}
 _KEPT_ANSWERS = 4
 _PIECE_BYTES = 8192
 _NEWEST = 10**18
 
-_Reader = Callable[[Permit, int], bytes]
+_Reader = Callable[..., bytes]
 
 
-async def _send_in_pieces(
+async def send_in_pieces(
     request: web.Request, body: bytes, headers: dict[str, str]
 ) -> web.StreamResponse:
     """Send a body in pieces, so that each slow browser costs a piece and not a copy of it all."""
@@ -75,14 +75,14 @@ class HistoryRoutes:
         permit, before = self._permit(request), request.query.get("before", str(_NEWEST))
         if not (before.isdecimal() and len(before) < 20 and int(before) <= _NEWEST):
             raise web.HTTPBadRequest(text="before must be the number of a round.")
-        body = await self._fetch(self._page, permit, int(before))
-        return await _send_in_pieces(request, body, _JSON)
+        body = await self.fetch(self._page, permit, int(before))
+        return await send_in_pieces(request, body, JSON)
 
     async def _get_replay(self, request: web.Request) -> web.StreamResponse:
-        body = await self._fetch(
+        body = await self.fetch(
             self._replay, self._permit(request), int(request.match_info["number"])
         )
-        return await _send_in_pieces(request, body, _JSON)
+        return await send_in_pieces(request, body, JSON)
 
     async def _get_file(self, request: web.Request) -> web.StreamResponse:
         number = int(request.match_info["number"])
@@ -90,29 +90,32 @@ class HistoryRoutes:
             "Content-Type": "application/toml",
             "Content-Disposition": f'attachment; filename="round-{number}.toml"',
         }
-        body = await self._fetch(self._export, self._permit(request), number)
-        return await _send_in_pieces(request, body, headers)
+        body = await self.fetch(self._export, self._permit(request), number)
+        return await send_in_pieces(request, body, headers)
 
-    async def _fetch(self, read: _Reader, permit: Permit, number: int) -> bytes:
+    async def fetch(self, read: _Reader, *arguments: Hashable) -> bytes:
         """Read from history. Answers are kept, since every scoreboard asks the same things."""
         history = self._history
-        key = (read, permit, number, spoken(), self.saves, history.renames if history else 0)
-        if history and history.recorder.is_erasing:
-            raise web.HTTPServiceUnavailable(text=say("access.erasing"))
-        if key not in self._answers:
-            async with self._turn:
-                if key not in self._answers:
-                    self._answers[key] = await self._work(read, permit, number)
-                    if len(self._answers) > _KEPT_ANSWERS:
-                        del self._answers[next(iter(self._answers))]
-        return self._answers[key]
+        while True:  # a name may be forgotten during the reading, which is then done again
+            renames = history.renames if history else 0
+            key = (read, arguments, spoken(), self.saves, renames)
+            if history and history.recorder.is_erasing:
+                raise web.HTTPServiceUnavailable(text=say("access.erasing"))
+            if key not in self._answers:
+                async with self._turn:
+                    if key not in self._answers:
+                        self._answers[key] = await self._work(read, *arguments)
+                        if len(self._answers) > _KEPT_ANSWERS:
+                            del self._answers[next(iter(self._answers))]
+            if not history or history.renames == renames:
+                return self._answers[key]
 
-    async def _work(self, read: _Reader, permit: Permit, number: int) -> bytes:
+    async def _work(self, read: _Reader, *arguments: Hashable) -> bytes:
         if self._in_round():
             await asyncio.sleep(self._rests_until - monotonic())
         began, in_language = monotonic(), copy_context().run
         try:
-            return await asyncio.wrap_future(self._worker.submit(in_language, read, permit, number))
+            return await asyncio.wrap_future(self._worker.submit(in_language, read, *arguments))
         except BoxError as error:
             raise web.HTTPServiceUnavailable(text=say("past.unreadable")) from error
         finally:
@@ -170,7 +173,8 @@ class HistoryRoutes:
             for seat in past.seats
             if seat.place == 1
         ]
-        title = say("result.struck", game=past.title) if past.struck else game_title(past.title)
+        id_ = "result.struck" if past.struck else "past.alone" if len(past.seats) == 1 else ""
+        title = say(id_, game=past.title) if id_ else game_title(past.title)
         return {"round": past.number, "title": title, "winners": winners}
 
     def _standings(self, rounds: list[PastRound]) -> list[Json]:

@@ -2,6 +2,7 @@
 
 import { follow, withCode } from "./access.js";
 import { $, celebrate, current, draw, isolated, make, who } from "./common.js";
+import { showFeats } from "./feats.js";
 import { showInvitation } from "./invitation.js";
 import { forget, list, loadOlder, loadReplay, refresh, replay, watchHistory } from "./past.js";
 import { photoFinish } from "./photo.js";
@@ -63,6 +64,7 @@ function showMain() {
     showRace($("#race"), live.lanes, live);
   }
   if (!photo) clear($("#photo"));
+  showFeats($("#feats"), chosen() || watching ? [] : live.lanes);
   const explains = live.phase === "countdown" || (live.phase === "lobby" && live.party?.up.length);
   const detail = explains && !shown ? live.detail : "";
   const named = { ...live, lanes: [...live.lanes, ...(shown?.lanes ?? [])] };
@@ -132,6 +134,7 @@ function showSide() {
   draw($("#older"), hidesEarlier() ? say("page.scoreboard.before_party") : say("page.shared.older_rounds"));
   $("#older").hidden = !list.more && !hidesEarlier();
   $("#to-live").hidden = !chosen();
+  Object.assign($("#to-records"), { href: withCode("records"), hidden: !live.has_regulars });
   $("#to-table").hidden = !live.playable || !/^(127\.|localhost$|\[::1\]$)/.test(location.hostname);
 }
 
@@ -165,7 +168,7 @@ function startAfresh() {
 /** Takes every name off a page that is no longer let in. */
 function showNothing() {
   startAfresh();
-  document.querySelectorAll("#headline, #detail, #race, #photo, #coming, #standings, #rounds").forEach(clear);
+  document.querySelectorAll("#headline, #detail, #feats, #race, #photo, #coming, #standings, #rounds").forEach(clear);
 }
 
 function play(from) {

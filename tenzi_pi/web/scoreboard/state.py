@@ -88,6 +88,7 @@ class ScoreboardState:
                 "match": snapshot.match and self._match(snapshot.match),
                 "party": snapshot.party and _party(snapshot.party),
                 "party_number": party,
+                "has_regulars": bool(self._daemon.table.state.party.regulars),
                 "language": language,
             }
 
@@ -116,5 +117,5 @@ def _party(score: PartyScore) -> Json:
 
 def _lane(lane: Lane, digits: int) -> Json:
     more = {"name": shown_name(lane.player.name), "gold": lane.gold} | level(lane.level)
-    more |= counter(lane.progress)
+    more |= counter(lane.progress) | {"feat": lane.feat, "celebrates": lane.celebrates}
     return asdict(lane.player) | dice(lane.dice) | more | placing(lane.place, lane.time_ns, digits)

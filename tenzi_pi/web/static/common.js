@@ -92,12 +92,15 @@ function confetti(colours) {
 }
 
 let won = true;
+let cheered = Infinity; // how many of the round's lanes have had something new in their records
 
-/** Throws confetti once for each win, unless the win came before the page was opened. */
+/** Throws confetti once for each win, best or star, unless it came before the page was opened. */
 export function celebrate({ lanes }) {
   const winners = lanes.filter((lane) => lane.gold);
-  if (winners.length && !won) confetti(winners.map((lane) => lane.colour));
-  won = winners.length > 0;
+  const achievers = lanes.filter((lane) => lane.celebrates);
+  const news = winners.length && !won ? winners : achievers.length > cheered ? achievers : [];
+  if (news.length) confetti(news.map((lane) => lane.colour));
+  [won, cheered] = [winners.length > 0, achievers.length];
 }
 
 /** Calls something that uses the browser's storage. Gives null if a private window refuses that. */

@@ -140,6 +140,7 @@ function show() {
   const finished = state.phase === "result" && state.lanes.some((lane) => lane.place);
   draw($("#scoreboard"), finished ? say("page.shared.photo_finish") : say("page.shared.scoreboard"));
   $("#scoreboard").classList.toggle("gold", finished);
+  $("#records").hidden = !state.has_regulars;
   document.body.classList.toggle("asleep", Boolean(state.asleep));
   document.body.dataset.phase = state.phase;
 }
