@@ -49,8 +49,13 @@ class Preview(msgspec.Struct):
     rows: list[Row]
 
 
-def preview(data: bytes, columns: Sequence[int] = (), seats: Collection[str] = ()) -> Preview:
-    """Read a list. The ticked names are valid, and differ from each other and from `seats`."""
+def preview(
+    data: bytes,
+    columns: Sequence[int] = (),
+    seats: Collection[str] = (),
+    regulars: Collection[str] = (),
+) -> Preview:
+    """Read a list. The ticked names are valid, and differ from each other and from those given."""
     if len(data) > MAX_BYTES:
         raise InputError(say("bad_list.too_large", size=MAX_BYTES // 1024))
     text, is_unicode = decode(data)
@@ -61,7 +66,8 @@ def preview(data: bytes, columns: Sequence[int] = (), seats: Collection[str] = (
         raise InputError(say("bad_list.columns", count=len(headings)))
     chosen, is_certain = (list(columns), True) if columns else _choose(headings, table[start:])
     rows = [*_judged(table, start, headings, chosen, is_unicode)]
-    _tell_apart(rows, seats)
+    taken = {name_key(name): "seat" for name in seats}
+    _tell_apart(rows, taken | {name_key(name): "regular" for name in regulars})
     return Preview(headings, chosen, is_certain, rows)
 
 
@@ -163,12 +169,12 @@ def _first_name_first(name: str) -> str:
     return name if re.fullmatch(r" ?[JS]r\.?", first) else f"{first} {last}".strip()
 
 
-def _tell_apart(rows: list[Row], seats: Collection[str]) -> None:
+def _tell_apart(rows: list[Row], taken: dict[str, str]) -> None:
     """Shorten the long names and number the namesakes, without taking anybody's own name."""
     people = [row.name for row in rows if row.ticked]
     if len(people) > MAX_PEOPLE:
         raise InputError(say("bad_list.too_many", n=len(people), most=MAX_PEOPLE))
-    used, written = {*map(name_key, seats)}, {*map(name_key, people)}
+    used, written = {*taken}, {*map(name_key, people)}
     for row in rows:
         whole, numbers = row.name, count(2)
         row.name = short = tidy_name(_shortened(whole))
@@ -179,7 +185,7 @@ def _tell_apart(rows: list[Row], seats: Collection[str]) -> None:
             number = f" {next(numbers)}"
             row.name = short[: MAX_NAME - len(number)].rstrip() + number
         if row.name != short:
-            why = "seat" if name_key(short) in map(name_key, seats) else "repeated"
+            why = taken.get(name_key(short), "repeated")
             row.note = message(f"class_list.{why}", name=row.name)
         elif short != whole:
             row.note = message("class_list.shortened", name=short, most=MAX_NAME)

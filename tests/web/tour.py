@@ -6,12 +6,12 @@ from time import monotonic_ns
 from playwright.sync_api import expect
 
 from tenzi_pi.game.mix import plan_round
-from tenzi_pi.party.commands import AddList, Remove, SetHeadStart
+from tenzi_pi.party.commands import Add, AddList, Remove, SeatPerson, SetHeadStart
 from tenzi_pi.party.contests import NewParty, StartTournament
 from tenzi_pi.table.commands import EndMatch, StartMatch, StopRound
 from tenzi_pi.table.playing import Playing
 from tests.web.evenings import host_does
-from tests.web.helpers import PATIENCE_S, eventually
+from tests.web.helpers import AFAR, PATIENCE_S, eventually
 from tests.web.party import guests_url, hosts_url
 
 NAMES = ("Zöé", "Mäxïmïlïän Bärthöld", "Cy")
@@ -119,6 +119,42 @@ def tour(box, visit):
     locked = visit(box.url + "BCDFGHJK")
     expect(locked.locator("#locked")).to_be_visible()
     yield "host locked", locked
+    yield from _family(box, table, scoreboard, visit)
+
+
+def roll_out(box, table, *keys):
+    """Plays a round with real dice on the table's page. Each seat has its ROLL and TENZI keys."""
+    begin(box, range(1, len(keys) + 1))
+    for seat, (roll, tenzi) in enumerate(keys, 1):
+        while not box.table.phase.round.hands[seat].complete:
+            table.keyboard.press(roll, delay=30)
+        table.keyboard.press(tenzi, delay=30)
+    eventually(lambda: not isinstance(box.table.phase, Playing))
+
+
+def _family(box, table, scoreboard, visit):
+    host_does(box, NewParty())
+    records = visit(box.url + "records")
+    expect(records.locator("#empty")).to_be_visible()
+    yield "records empty", records
+    host_does(box, Add(NAMES, regular=True))
+    for seat, name in enumerate(NAMES[:2], 1):
+        host_does(box, SeatPerson(box.state.party.find(name), seat))
+    choose(box, challenge="Ark")
+    roll_out(box, table, "as", "kl")
+    expect(scoreboard.locator(".feat.new").first).to_be_visible()
+    yield "scoreboard bests", scoreboard
+    yield "table bests", table
+    expect(records.locator(".regular .best")).to_have_count(2)
+    yield "records", records
+    records.set_extra_http_headers(AFAR)
+    expect(records.locator("#locked")).to_be_visible()
+    yield "records locked", records
+    host = visit(hosts_url(box) + "#people")
+    host.locator("#people button:last-child").first.click()
+    host.locator("#sheet-body button").last.click()
+    expect(host.locator("#sheet-body p")).to_have_count(3)
+    yield "host forget a regular", host
 
 
 def _joining(box, phone):

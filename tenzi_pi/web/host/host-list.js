@@ -6,7 +6,12 @@ import { send } from "./host-parts.js";
 import { field, openSheet, tell } from "./tabs.js";
 import { say } from "./words.js";
 
-const add = (names) => send({ do: "AddList", names }, { then: () => ($("#names").value = "") });
+const asRegulars = () => $("#as-regulars").checked;
+
+function add(names) {
+  const command = asRegulars() ? { do: "Add", names, regular: true } : { do: "AddList", names };
+  send(command, { then: () => $("#add").reset() });
+}
 
 function columnChoice(title, { headings, rows }, now, none) {
   const sample = rows.find((row) => row.ticked) ?? rows[0];
@@ -33,7 +38,8 @@ function showPreview(list, preview) {
   const people = make("ol", "", ...rows.map(listedRow));
   const ticked = () => [...people.querySelectorAll(":checked + input")].map((input) => input.value);
   const submit = () => (ticked().length ? add(ticked()) : tell(say("page.host.tick_one")));
-  openSheet(say("page.host.check_list"), [headings.length > 1 ? chooser : "", people], { verb: say("page.host.add"), submit });
+  const lasting = asRegulars() ? make("p", "doubt", say("page.host.will_be_regulars")) : "";
+  openSheet(say("page.host.check_list"), [lasting, headings.length > 1 ? chooser : "", people], { verb: say("page.host.add"), submit });
   people.oninput = () => ($("#sheet-buttons .gold").textContent = say("page.host.add_count", { count: ticked().length }));
   people.oninput();
 }

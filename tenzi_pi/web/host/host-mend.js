@@ -29,7 +29,8 @@ function roundRows(past) {
 
 export function showMend() {
   const help = say("page.host.about_mending");
-  draw($("#mend-help"), state.rounds.length ? help : say("page.host.no_rounds"));
+  const none = state.has_begun ? say("page.host.no_rounds") : say("page.host.no_party");
+  draw($("#mend-help"), state.rounds.length ? help : none);
   drawRows($("#rounds"), state.rounds, roundRows, ({ struck }) => (struck ? "gone" : ""));
   $("#older").hidden = !state.has_more_rounds;
 }

@@ -39,7 +39,7 @@ export function showParty(isOpening) {
   draw($("#door"), is_closed ? say("page.host.is_closed") : "");
   draw($("#close"), is_closed ? say("page.host.open_party") : say("page.host.close_party"));
   Object.assign($("#results"), { href: download(state.party), hidden: !ranking.length });
-  $("#forget-party").hidden = !people.length;
+  $("#forget-party").hidden = people.every((one) => one.regular);
   if (!$("#tab-party").hidden && (isOpening || listedFor !== state.party)) listPast();
 }
 

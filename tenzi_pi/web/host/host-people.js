@@ -31,6 +31,7 @@ function showPerson(person) {
     rowButton(() => askName(one), words(say("page.host.rename"))),
     setting(say("page.host.level"), "page.host.level_for", levels(), one.level, (level) => ({ do: "SetLevel", level })),
     setting(say("page.host.head_start"), "page.host.head_start_for", state.head_starts, one.head_start, (head_start) => ({ do: "SetHeadStart", head_start })),
+    one.present && !one.regular ? action(say("page.host.make_regular"), say("page.host.about_regulars"), { do: "MakeRegular", person }) : "",
     one.has_phone ? action(say("page.host.free_name"), say("page.host.about_freeing"), { do: "FreeName", person }) : "",
     one.present
       ? action(say("page.host.remove"), say("page.host.about_removing"), { do: "Remove", person })
@@ -41,8 +42,8 @@ function showPerson(person) {
 }
 
 function personRow(one) {
-  const { person, name, level, head_start, present, where } = one;
-  const facts = [where, level && labelOf(levels(), level), head_start && say("page.host.has_head_start", { dice: head_start })];
+  const { person, name, level, head_start, present, regular, where } = one;
+  const facts = [regular && say("page.host.regular"), where, level && labelOf(levels(), level), head_start && say("page.host.has_head_start", { dice: head_start })];
   return [
     words(name, facts.filter(Boolean).join(" · ")),
     present

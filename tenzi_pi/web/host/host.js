@@ -15,10 +15,12 @@ import { say } from "./words.js";
 function show(isOpening = false) {
   if (!state) closeSheet();
   $("footer").hidden = $("#scoreboard").hidden = !state;
+  $("#records").hidden = $("#false-best").hidden = !state?.people.some((one) => one.regular);
   $("main").hidden = !state || !$("#sheet").hidden;
   if (!state) return;
   showTab();
   $("#scoreboard").href = state.scoreboard;
+  $("#records").href = `records?code=${state.code}`;
   $("#erasing").hidden = !state.is_erasing;
   $("#undo").disabled = !state.undo;
   draw($("#undo"), state.undo ? say("page.host.undo_step", { step: state.undo }) : say("page.host.nothing_to_undo"));

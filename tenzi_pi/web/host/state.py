@@ -51,7 +51,8 @@ class HostState:
 
 def describe_list(data: bytes, columns: Sequence[int], party: Party) -> Json:
     """A class list's preview, which also tells of anybody on it whom the party knows."""
-    found, rows = preview(data, columns, party.wired.values()), []
+    regulars = [one.name for one in party.regulars.values()]
+    found, rows = preview(data, columns, party.wired.values(), regulars), []
     for row in found.rows:
         notes = [worded(row.note)]
         if row.ticked and (known := party.find(row.name)):
@@ -130,6 +131,7 @@ def _party(state: TableState, rounds: int) -> Json:
             "level": one.level,
             "head_start": one.head_start,
             "present": one.present,
+            "regular": one.regular,
             "has_phone": bool(one.ticket),
             "is_ready": at.get(number) in party.joined,
             "where": where(number),
@@ -147,6 +149,7 @@ def _party(state: TableState, rounds: int) -> Json:
     ]
     return {
         "party": party.number,
+        "has_begun": party.has_begun,
         "is_closed": party.is_closed,
         "people": people,
         "head_starts": [*map(_head_start, range(MAX_HEAD_START + 1))],

@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from msgspec.structs import asdict
 
 from tenzi_pi.message import Refusal
-from tenzi_pi.party.commands import AddList, Command, changed
-from tenzi_pi.party.forgetting import Erasure
+from tenzi_pi.party.commands import Add, AddList, Command, changed
+from tenzi_pi.party.forgetting import Erasure, Forget
 from tenzi_pi.party.results import RoundResult
 from tenzi_pi.party.state import Party
 from tenzi_pi.table.commands import Choose, StopRound, Undo, choice_of
 from tenzi_pi.table.state import TableState
+from tenzi_pi.text import name_key
 from tenzi_pi.ui.scores import match_score, placings_line
 from tenzi_pi.ui.words import say, shown_name
 from tenzi_pi.web.host.game import report_choice
@@ -34,7 +35,7 @@ def report(state: TableState, command: Command) -> str:
         return say("host.undone", step=last_step(state))
     if isinstance(command, Choose):
         return report_choice(state, command)
-    if isinstance(command, AddList):
+    if isinstance(command, Add | AddList):
         here = sum(state.party.find(name) in state.party.present for name in command.names)
         added = len(command.names) - here
         return say("host.added", n=added)
@@ -60,6 +61,7 @@ def _losses(state: TableState, command: Command, after: Party) -> Iterator[str]:
     party = state.party
     if isinstance(command, Erasure):
         yield say(f"warning.{type(command).__name__}", **asdict(command))
+        yield from _regulars_erased(state, command)
         yield say("warning.copies")
     elif isinstance(command, StopRound):
         yield say("warning.stop_heat" if party.heat else "warning.stop")
@@ -68,11 +70,25 @@ def _losses(state: TableState, command: Command, after: Party) -> Iterator[str]:
             yield say("warning.newcomers", names=[*map(party.own_name, sorted(newcomers))])
     else:
         if after.number > party.number:
-            yield say("warning.new_party")
+            yield say("warning.new_party_with_regulars" if party.regulars else "warning.new_party")
         else:
             changes = after.results.changes_since(party.results)
             yield from (_struck(party, one) for one in changes if one.struck)
         yield from _contests_ended(state, command, after)
+
+
+def _regulars_erased(state: TableState, command: Erasure) -> Iterator[str]:
+    regulars = state.party.regulars.values()
+    if not isinstance(command, Forget):
+        yield from [say("warning.regulars_stay")] if regulars else []
+        return
+    gone = [one for one in regulars if command.covers(one.name, None)]
+    yield from (say("warning.records", name=one.name) for one in gone)
+    # A regular who has been renamed still has their first name in the config.
+    names = {command.name, *(one.named_seat.name for one in gone if one.named_seat)}
+    for number, seat in state.seats.items():
+        if seat.named and name_key(seat.named.name) in map(name_key, names):
+            yield say("warning.named_seat", name=seat.named.name, seat=number)
 
 
 def _struck(party: Party, result: RoundResult) -> str:
