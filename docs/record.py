@@ -1,4 +1,4 @@
-"""Records table.gif, scoreboard.png and phones.png from the real pages.
+"""Records table.gif, scoreboard.png, records.png and phones.png from the real pages.
 
 Run `python docs/record.py`, with the `test` extra installed and Chromium on PATH. It plays in
 real time, so the machine should be otherwise idle.
@@ -17,9 +17,11 @@ from typing import Any
 from PIL import Image
 from playwright.sync_api import Browser, Page, sync_playwright
 
+from tenzi_pi.game.journey import ORDER
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.storage.history import History
 from tenzi_pi.storage.rounds import to_entry
+from tenzi_pi.testing import VirtualTable
 from tenzi_pi.units import MS
 from tenzi_pi.virtual.simulation import simulate_rounds
 from tenzi_pi.web.table.box import BrowserBox, browser_config
@@ -27,6 +29,7 @@ from tenzi_pi.web.table.box import BrowserBox, browser_config
 IMAGES = Path(__file__).parent / "images"
 SEED = 22  # a short round that Red, rolling briskly, just wins
 FRAME_MS = 100
+PAUSES = {"Mum": 0.2, "Dad": 0.35, "Gran": 0.6}  # seconds, from a landing to the next press
 
 
 @contextmanager
@@ -106,6 +109,38 @@ def record_scoreboard(browser: Browser) -> None:
             page.screenshot(path=IMAGES / "scoreboard.png")
 
 
+def play_as_family(state_dir: Path) -> None:
+    """Three regulars, who grow quicker, play Classic and begin the journey in the harness."""
+    box = VirtualTable(
+        {"seat": [{"name": name} for name in PAUSES]}, pictures=False, state_dir=state_dir
+    )
+    games = [(None, 3)] * 30 + [(name, 3 - n // 3) for n, name in enumerate(ORDER[:5])] * 3
+    for seed, (challenge, count) in enumerate(games):
+        players = box.start(range(1, count + 1), seed=seed, challenge=challenge)
+        pauses = [pause * (1.5 - seed / len(games)) for pause in PAUSES.values()]
+        due = {one: 0.5 + pause for one, pause in zip(players, pauses, strict=False)}
+        while due and (player := min(due, key=due.__getitem__)) and due[player] < 25:
+            box.wait(max(0, due[player] - box.now))
+            if len(player.kept) < len(player.dice):
+                player.roll(hold=0.01)
+                due[player] = box.now + 0.5 + pauses[player.seat - 1]
+            else:
+                player.tenzi(hold=0.01)
+                del due[player]
+        box.finish()
+        box.wait(5)
+
+
+def record_records(browser: Browser) -> None:
+    with TemporaryDirectory() as folder:
+        play_as_family(Path(folder))
+        with table(Path(folder)) as (url, _):
+            page = browser.new_page(viewport={"width": 1440, "height": 810})
+            page.goto(url + "records")
+            page.locator("#stops").wait_for()
+            page.screenshot(path=IMAGES / "records.png")
+
+
 def record_phones(browser: Browser) -> None:
     with table(None, party=True) as (url, box):
         invitation = box.daemon.table.state.invitation
@@ -139,4 +174,5 @@ if __name__ == "__main__":
         )
         record_table(chromium)
         record_scoreboard(chromium)
+        record_records(chromium)
         record_phones(chromium)
