@@ -10,7 +10,8 @@ const [RECORDS_SHOWN, BESTS_SHOWN] = [5, 5];
 const unfolded = new Set(); // the lists that a reader has opened, which stay open when they change
 
 const named = ({ name, colour }) => styled(make("bdi", "name", name), { seat: colour });
-const names = (people) => people.flatMap((one, index) => (index ? [", ", named(one)] : [named(one)]));
+const names = (people) =>
+  people.flatMap((one, index) => [make("span", "listed", named(one), index < people.length - 1 ? "," : ""), " "]);
 
 /** Makes a list that shows its first rows, and the rest on request. */
 function folded(id, rows, shown) {

@@ -134,7 +134,7 @@ function showSide() {
   draw($("#older"), hidesEarlier() ? say("page.scoreboard.before_party") : say("page.shared.older_rounds"));
   $("#older").hidden = !list.more && !hidesEarlier();
   $("#to-live").hidden = !chosen();
-  Object.assign($("#to-records"), { href: withCode("records"), hidden: !live.has_regulars });
+  Object.assign($("#to-records"), { href: withCode("records"), hidden: !live.has_regulars || Boolean(chosen()) });
   $("#to-table").hidden = !live.playable || !/^(127\.|localhost$|\[::1\]$)/.test(location.hostname);
 }
 
