@@ -24,7 +24,7 @@ class HostState:
 
     def __init__(self, daemon: Daemon) -> None:
         self._daemon, self._state = daemon, daemon.table.state
-        self._game: tuple[Settings | None, Json] = (None, {})
+        self._game: tuple[Settings | None, bool, Json] = (None, False, {})
         self._party: tuple[Party | None, int, Json] = (None, 0, {})
 
     def describe(self, rounds: int) -> Json:
@@ -32,8 +32,9 @@ class HostState:
         state = self._state
         party, invitation = state.party, state.invitation
         assert invitation
-        if self._game[0] is not state.settings:
-            self._game = (state.settings, describe_game(state))
+        has_regulars = bool(party.regulars)  # who are offered the journey
+        if self._game[0] is not state.settings or self._game[1] != has_regulars:
+            self._game = (state.settings, has_regulars, describe_game(state))
         if self._party[0] is not party or self._party[1] != rounds:
             self._party = (party, rounds, _party(state, rounds))
         return {
@@ -44,7 +45,7 @@ class HostState:
             "now": _now(state, self._daemon.presenter.snapshot({}, spoken())),
             "match": _match(state),
             "undo": last_step(state),
-            **self._game[1],
+            **self._game[2],
             **self._party[2],
         }
 
