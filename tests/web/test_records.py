@@ -78,6 +78,7 @@ def test_the_records_follow_the_rounds_and_a_strike_of_an_old_one(open_family):
 
     past = get_json(box.url + "rounds")
     assert past["rounds"][0]["title"] == "Ark, played alone"
+    assert get_json(box.url + "rounds/3")["verdict"] == "Mum: 7.00 s"
     assert [row["wins"] for row in past["standings"]] == [1, 1]
 
 
@@ -151,6 +152,15 @@ def test_the_host_makes_regulars_and_is_told_what_becomes_of_them(open_family):
     assert "They keep their names" in warning(box, "ForgetParty", party=1)
     child, _ = json.loads(post(hosts_url(box) + "/people", b"gran\nBo")[1])["rows"]
     assert (child["name"], child["note"][:23]) == ("gran 2", "A regular has this name")
+
+
+def test_the_host_is_offered_the_journey_once_there_is_a_regular(open_box):
+    def offers(state):
+        return "journey" in [one.get("setting") for one in state["menu"]]
+
+    box = open_box(table={"phones": True}, seat=[{}])
+    assert not offers(get_json(hosts_url(box) + "/party"))
+    assert offers(json.loads(command(box, "Add", names=["Mum"], regular=True)[1]))
 
 
 @only_in_ci

@@ -14,6 +14,7 @@ from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.party.results import Label
 from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.storage.rounds import RECENT, PastRound, label, standings
+from tenzi_pi.ui.records import seconds
 from tenzi_pi.ui.words import game_title, ordinal, say, shown_name, spoken
 from tenzi_pi.web.access.permits import Permit
 from tenzi_pi.web.scoreboard.names import RoomHistory
@@ -139,7 +140,11 @@ class HistoryRoutes:
         text, past = self._stored(permit, number)
         if not past:
             raise web.HTTPNotFound(text=say("page.scoreboard.damaged", round=number))
-        return msgspec.json.encode(replay(past, parse_round(text), self._colour))
+        shown, first = replay(past, parse_round(text), self._colour), past.seats[0]
+        if self._is_against_best(past) and first.time_ns:
+            name = past.players[first.seat].name
+            shown["verdict"] = say("feat.time", name=name, took=seconds(first.time_ns))
+        return msgspec.json.encode(shown)
 
     def _export(self, permit: Permit, number: int) -> bytes:
         """A round's file, unless it is still being played: its seed gives the throws to come."""
@@ -173,9 +178,15 @@ class HistoryRoutes:
             for seat in past.seats
             if seat.place == 1
         ]
-        id_ = "result.struck" if past.struck else "past.alone" if len(past.seats) == 1 else ""
+        id_ = (
+            "result.struck" if past.struck else "past.alone" if self._is_against_best(past) else ""
+        )
         title = say(id_, game=past.title) if id_ else game_title(past.title)
         return {"round": past.number, "title": title, "winners": winners}
+
+    def _is_against_best(self, past: PastRound) -> bool:
+        """Whether a round was played alone, on a box whose panels then give a time and no win."""
+        return bool(self._history and self._history.has_regulars) and len(past.seats) == 1
 
     def _standings(self, rounds: list[PastRound]) -> list[Json]:
         seats = {who: seat for past in reversed(rounds) for seat, who in past.players.items()}

@@ -19,11 +19,12 @@ class RoomHistory(History):
         super().__init__(recorder.history.path.parent)
         self.recorder = recorder
         self.renames = 0  # each time that this grows, what was read before must not be shown
-        self._shown = _names_in(party)
+        self._shown, self.has_regulars = _names_in(party), bool(party.regulars)
 
     def hear(self, event: Event) -> None:
         """Follow the party, on the game loop."""
         if isinstance(event, PartyChanged | Forgotten):
+            self.has_regulars = bool(event.party.regulars)
             before, self._shown = self._shown, _names_in(event.party)
             if isinstance(event, Forgotten) or not before.items() <= self._shown.items():
                 self.renames += 1
