@@ -26,7 +26,7 @@ from tenzi_pi.table.sight import sight
 from tenzi_pi.units import MS
 
 CARELESS = 0.25  # the share of presses in which a careless player takes the other button
-_FAR = 3.5  # standard errors. By chance, one of 200 figures is this far out in a tenth of runs
+_FAR = 3.5  # standard errors. By chance, some figure is this far out in one run of twelve
 _PLAYERS: list[tuple[Level, float]] = [
     ("easy", 0), ("sharp", 0), ("pick", CARELESS), ("sharp", CARELESS),
 ]  # fmt: skip
