@@ -127,7 +127,7 @@ class FreeName(Command, frozen=True):
     person: int
 
     def applied(self, party: Party) -> Party:
-        return unseated(edited(party, self.person, ticket=0), self.person)
+        return unseated(edited(party, self.person, ticket=0, is_let_in=True), self.person)
 
 
 class SetClosed(Command, frozen=True):

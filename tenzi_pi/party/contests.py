@@ -101,7 +101,7 @@ class NewParty(Command, frozen=True):
         staying = (seat for seat in party.own_seats if seat in party.seating)
         new = Party(
             number=party.number + 1,
-            people={n: replace(one, present=True, ticket=0) for n, one in party.regulars.items()},
+            people={n: one.for_new_party() for n, one in party.regulars.items()},
             seating={
                 seat: party.seating[seat]
                 for seat in staying

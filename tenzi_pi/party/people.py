@@ -1,6 +1,7 @@
 """A person, and where they sit. Everything else knows a person by their id alone."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from tenzi_pi.game.rules import Level
 
@@ -29,8 +30,12 @@ class Person(Struct, frozen=True, omit_defaults=True):
     named_by_host: bool = False  # so their phone cannot change the name
     ticket: int = 0  # if they have a phone: which of the party's phones it was
     phone_seat: int = 0  # the one that their phone had last, and gets again if it is free
+    is_let_in: bool = False  # the host has said that the next phone to ask may have their name
     own_seat: int = 0  # the wired one that a regular goes back to
     named_seat: NamedSeat | None = None  # as it was at the last start, if the config names them
+
+    def for_new_party(self) -> "Person":
+        return replace(self, present=True, ticket=0, is_let_in=False)
 
 
 class Occupant(Struct, frozen=True):

@@ -55,7 +55,8 @@ class Leave(Command, frozen=True):
 class ConnectPhone(Command, frozen=True):
     """Seat a phone by its `ticket`. A new one gives a name instead, and gets the next ticket.
 
-    A name that another phone has had is in doubt, unless this one `is_same_phone`.
+    A name that another phone has had is in doubt, unless this one `is_same_phone`. So is a
+    regular's while there are guests, since their records would be at stake.
     """
 
     ticket: int = 0
@@ -89,9 +90,11 @@ class ConnectPhone(Command, frozen=True):
         busy = party.playing | {s: party.seated[s] for s in party.joined & party.seated.keys()}
         is_playing = any(who == person and s != known.phone_seat for s, who in busy.items())
         has_phone = person in party.phones.values() or (known.ticket and not self.is_same_phone)
-        if is_playing or has_phone:
+        is_guarded = known.regular and party.has_guests and not (known.ticket or known.is_let_in)
+        if is_playing or has_phone or is_guarded:
             raise Refusal("refusal.name_in_doubt", name=known.name)
-        return replace(edited(party, person, ticket=party.tickets + 1), tickets=party.tickets + 1)
+        ticket = party.tickets + 1
+        return replace(edited(party, person, ticket=ticket, is_let_in=False), tickets=ticket)
 
 
 class RenameSelf(Command, frozen=True):

@@ -136,9 +136,7 @@ def _readable_regulars(db: sqlite3.Connection) -> dict[int, Person]:
     people = {}
     for number in regulars(db):
         with suppress(*_DAMAGE):
-            people[number] = msgspec.structs.replace(
-                _read_person(db, number), present=True, ticket=0
-            )
+            people[number] = _read_person(db, number).for_new_party()
     return people
 
 

@@ -6,8 +6,9 @@ from pathlib import Path
 import pytest
 
 from tenzi_pi.party import results
-from tenzi_pi.party.commands import SetHeadStart, SetLevel
+from tenzi_pi.party.commands import FreeName, SetHeadStart, SetLevel
 from tenzi_pi.party.regulars import NewRegular
+from tenzi_pi.party.seating import ConnectPhone
 from tenzi_pi.storage import parties
 from tenzi_pi.storage.history import History
 from tenzi_pi.testing import VirtualTable
@@ -36,6 +37,18 @@ def test_a_regular_keeps_their_seat_level_and_head_start_through_a_party(tmp_pat
     table.restart()
     rules = box_of(table).state.rules
     assert (rules.levels, rules.head_start) == ({1: "sharp"}, {2: 3})
+
+
+def test_among_guests_a_phone_needs_the_hosts_leave_to_be_a_regular():
+    table = family(None, "Mum", "Dad")
+    box = box_of(table)
+    box.daemon.command(ConnectPhone(name="Dad"), 0)
+    table.host.add("Ann")
+    with pytest.raises(ValueError, match="Mum is in this party already"):
+        box.daemon.command(ConnectPhone(name="Mum"), 0)
+    box.command(FreeName(1))
+    box.daemon.command(ConnectPhone(name="Mum"), 0)
+    assert sorted(box.state.party.phones.values()) == [1, 2]
 
 
 def test_undoing_a_new_party_keeps_a_regular_who_was_made_since():
