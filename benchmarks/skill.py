@@ -15,6 +15,7 @@ from tenzi_pi.game.catch_up import caught_up
 from tenzi_pi.game.deck import ANY
 from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.press import Button
+from tenzi_pi.game.round import Round
 from tenzi_pi.game.rules import Level, Rules
 from tenzi_pi.game.twist import TWISTS
 from tenzi_pi.table.bots import TEMPERS
@@ -39,7 +40,7 @@ _CARELESS = TEMPERS["ordinary"]._replace(look=10 * MS, misses=25, fumbles=15)
 _FINALISTS = 2
 
 
-def _habits() -> Iterator[Habit]:
+def habits() -> Iterator[Habit]:
     """Mashing, and rhythms that tap TENZI after every few landings and then wait or do not."""
     yield ((67, "roll"),)
     yield ((62, "roll"), (62, "tenzi"))
@@ -56,21 +57,26 @@ def _habits() -> Iterator[Habit]:
     yield ((505, "tenzi"), (40, "roll"), (965, "roll"))
 
 
+def play_blind(box: VirtualBox, round_: Round, habit: Habit, chance: random.Random) -> None:
+    """Play seat 1 to the round's end. It does look up to call a hand that the box has completed."""
+    while not round_.result:
+        for pause, button in habit:
+            box.run(box.now + pause * MS)
+            if round_.hands[1].complete:
+                box.run(box.now + chance.randrange(120, 360) * MS)
+                button = "tenzi"
+            box.edge(1, button, True, box.now)
+            box.edge(1, button, False, box.now + 30 * MS)
+
+
 def _blind_share(rules: Rules, habit: Habit, seeds: range) -> float:
-    """Against three ordinary bots. It does look up to call a hand that the box has completed."""
+    """Against three ordinary bots."""
     box, chance, wins = VirtualBox(standard_config(4), pictures=False), random.Random(3), 0
     for seed in seeds:
         dealt = box.daemon.table.state.deck.deal(rules, range(1, 5), seed)
-        phase = box.start(plan_round(dealt, range(1, 5), seed), _RIVALS)
-        while not phase.round.result:
-            for pause, button in habit:
-                box.run(box.now + pause * MS)
-                if phase.round.hands[1].complete:
-                    box.run(box.now + chance.randrange(120, 360) * MS)
-                    button = "tenzi"
-                box.edge(1, button, True, box.now)
-                box.edge(1, button, False, box.now + 30 * MS)
-        wins += phase.round.places.get(1) == 1
+        round_ = box.start(plan_round(dealt, range(1, 5), seed), _RIVALS).round
+        play_blind(box, round_, habit, chance)
+        wins += round_.places.get(1) == 1
         box.rest()
     return wins / len(seeds)
 
@@ -79,7 +85,7 @@ def _best_blind_share(mode: str, level: Level, rounds: int) -> float:
     """The best few of a short trial play again on fresh dice, so that luck picks no winner."""
     rules = Rules(level=level, finish="first")
     rules = replace(rules, challenge=ANY) if mode == ANY else replace(rules, modes=(mode,))
-    trial = sorted(_habits(), key=lambda habit: -_blind_share(rules, habit, range(rounds // 10)))
+    trial = sorted(habits(), key=lambda habit: -_blind_share(rules, habit, range(rounds // 10)))
     fresh = range(rounds, 2 * rounds)
     return max(_blind_share(rules, habit, fresh) for habit in trial[:_FINALISTS])
 
@@ -137,7 +143,7 @@ def report(figures: dict[str, Any]) -> str:
     careless = judged(f"{figures['careless']:.0%}", figures["careless"] < 0.2)
     return "\n".join(
         [
-            f"{len(list(_habits()))} rhythms play {rounds // 10} rounds each. The best "
+            f"{len(list(habits()))} rhythms play {rounds // 10} rounds each. The best "
             f"{_FINALISTS} then play {rounds} new ones, and the table gives the best of those. "
             "The target at Sharp is at most 10%, in Classic, Mega and Mirror.\n",
             table(["The best blind habit's wins", "Easy", "Sharp"], blind),

@@ -12,13 +12,15 @@ TOO_LONG_S = 90
 _TRIES = 9
 
 
+def throws_alone(challenge: Challenge, seed: int) -> int:
+    """Return the throws that seat 1 needs at Easy, where the dice alone decide that."""
+    plan = plan_round(Rules(challenge=challenge), [1], seed)
+    hand = land(plan, {}, deal(plan)[1])
+    while not hand.complete:
+        hand = land(plan, {}, roll(plan, hand, hand.lands_at))
+    return hand.rolls
+
+
 def seconds_alone(challenge: Challenge) -> float:
     """Return the seconds that one player at Easy needs, as the median of a few tries."""
-    throws = []
-    for seed in range(_TRIES):
-        plan = plan_round(Rules(challenge=challenge), [1], seed)
-        hand = land(plan, {}, deal(plan)[1])
-        while not hand.complete:
-            hand = land(plan, {}, roll(plan, hand, hand.lands_at))
-        throws.append(hand.rolls)
-    return median(throws) * SECONDS_A_THROW
+    return median(throws_alone(challenge, seed) for seed in range(_TRIES)) * SECONDS_A_THROW
