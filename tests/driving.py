@@ -91,7 +91,7 @@ def play_out(table, players):
     while len(table.results) == finished:
         for player in players:
             if player.dice and all(player.dice):
-                (player.tenzi if len(player.kept) == len(player.dice) else player.roll)()
+                (player.tenzi if player._view.sight.complete else player.roll)()
         table.wait(0.2)
 
 

@@ -8,14 +8,15 @@ from tenzi_pi.message import phrase
 
 JOURNEY = phrase("Journey").english  # a phrase, so that the catalogues have it
 
+# By the mean throws that each takes at Easy. `python -m benchmarks stars` checks it.
 ORDER = (
-    "Ark", "Elephant", "Big dipper", "Boomerang", "Sevens", "See-saw", "Grin", "Snowman",
-    "Make ten", "Three times", "Prime time", "Feather", "Layer cake", "Bullseye", "Footbridge",
-    "Octopus", "Blast-off", "Dragon's gold", "Slice of pi", "High fives", "Black sheep",
-    "Odd socks", "Fire escape", "Night sky", "Table legs", "Beanstalk", "Chessboard", "Top table",
-    "Factors", "Dominoes", "Butterfly", "Big sister", "Staircase", "Lemmings", "Ebb tide",
-    "Dozens", "Elevenses", "Triplets", "Squares and cubes", "Hopscotch", "Lift", "Triathlon",
-    "Twin ladders",
+    "Boomerang", "See-saw", "Three times", "Feather", "Elephant", "Prime time", "Sevens", "Snowman",
+    "Octopus", "Blast-off", "Odd socks", "Dominoes", "Grin", "Fire escape", "Big dipper",
+    "High fives", "Bullseye", "Beanstalk", "Dragon's gold", "Black sheep", "Elevenses",
+    "Footbridge", "Layer cake", "Factors", "Ark", "Make ten", "Big sister", "Slice of pi",
+    "Table legs", "Night sky", "Staircase", "Butterfly", "Triplets", "Chessboard", "Top table",
+    "Ebb tide", "Hopscotch", "Lemmings", "Squares and cubes", "Lift", "Dozens", "Twin ladders",
+    "Triathlon",
 )  # fmt: skip
 
 

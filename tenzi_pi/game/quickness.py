@@ -25,6 +25,7 @@ class Quickness(NamedTuple):
 
     lost: int
     presses: int
+    slips: int = 0  # false calls, and throws that threw a match away
 
     @property
     def pause(self) -> int:
@@ -53,12 +54,15 @@ def quickness(round_: Round, seat: int) -> Quickness:
     plan, end = round_.plan, round_.times.get(seat, round_.timeline.ends_at)
     throw, is_alone = plan.settle + plan.rest, len(plan.team_of[seat]) == 1
     needed, presses, tried = min(throw, end), 0, set[Aim]()
+    slips = round_.hands[seat].false_calls
     for at, hands, old, new in changes(round_, seat):
         if at > end:
             break
         if new.flying and not old.flying:
             if len(matching(plan, hands, old)) <= len(old.kept):
                 needed, presses = needed + min(throw, end - at), presses + 1
+            else:
+                slips += 1
         elif old.flying or all(press.seat != seat for press in round_.timeline.between(at, at)):
             pass  # a landing, or a rival's doing
         elif new.aim != old.aim:  # the dice decide how many numbers a pick must step past
@@ -69,4 +73,4 @@ def quickness(round_: Round, seat: int) -> Quickness:
         if new.complete and not is_alone:  # the wait for a partner is not theirs
             end = at
             break
-    return Quickness(max(0, end - needed), presses)
+    return Quickness(max(0, end - needed), presses, slips)

@@ -2,18 +2,19 @@
 
 from tenzi_pi.game.quickness import quickness
 from tenzi_pi.game.round import Round
-from tenzi_pi.game.rules import Level
-from tenzi_pi.units import MS
+from tenzi_pi.units import MS, SECOND
 
 MOST_STARS = 3
 
-# The longest pause between presses that earns one, two and three stars.
-LONGEST_PAUSES: dict[Level, tuple[int, int, int]] = {
-    "easy": (2000 * MS, 450 * MS, 200 * MS),
-    "pick": (2000 * MS, 450 * MS, 200 * MS),
-    "sharp": (2000 * MS, 600 * MS, 300 * MS),
-}
-FEWEST_PRESSES = 5  # to tell the pace of somebody who did not finish
+# The longest mean pause before a useful press. `python -m benchmarks stars` shows who earns what.
+TWO_STAR_PAUSE = 500 * MS
+THREE_STAR_PAUSE = 175 * MS
+THREE_STAR_PAUSE_AT_SHARP = 225 * MS  # where the player must spot the matches too
+PRESSES_FOR_A_SLIP = 15  # or a blind rhythm would earn three stars whenever the dice suited it
+
+# These are for somebody who did not finish.
+FEWEST_PRESSES = 3  # to tell their pace
+GIVEN_UP_AFTER = 5 * SECOND
 
 
 def stars_for(round_: Round, seat: int) -> int:
@@ -21,12 +22,17 @@ def stars_for(round_: Round, seat: int) -> int:
 
     Finishing earns one. So does rolling on until the round ends, as only the dice were to blame.
     """
-    rules, has_finished = round_.plan.rules, seat in round_.places
-    if not rules.is_one_challenge:
+    if not round_.plan.rules.is_one_challenge:
         return 0
-    hands = quickness(round_, seat)
-    was_stopped = round_.timeline.ends_at == round_.timeline.stops_at
-    if not has_finished and (was_stopped or hands.presses < FEWEST_PRESSES):
-        return 0
-    limits = LONGEST_PAUSES[round_.plan.levels[seat]]
-    return max(int(has_finished), sum(hands.pause <= limit for limit in limits))
+    hands, timeline = quickness(round_, seat), round_.timeline
+    if seat not in round_.places:
+        had_given_up = timeline.ends_at - round_.hands[seat].lands_at > GIVEN_UP_AFTER
+        if had_given_up or not hands.presses or timeline.ends_at == timeline.stops_at:
+            return 0
+        if hands.presses < FEWEST_PRESSES:
+            return 1
+    is_sharp = round_.plan.levels[seat] == "sharp"
+    is_quick = hands.pause <= (THREE_STAR_PAUSE_AT_SHARP if is_sharp else THREE_STAR_PAUSE)
+    if is_quick and hands.slips * PRESSES_FOR_A_SLIP <= hands.presses:
+        return MOST_STARS
+    return 2 if hands.pause <= TWO_STAR_PAUSE else 1

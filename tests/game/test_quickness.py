@@ -11,7 +11,7 @@ from tests.helpers import FIVES, ONE_SHORT, THREES
 
 
 def measured(round_, seat=1):
-    lost, presses = quickness(round_, seat)
+    lost, presses, _ = quickness(round_, seat)
     return lost / MS, presses
 
 
