@@ -1,5 +1,6 @@
 """Every screen, reached by pressing buttons. Each scene returns the seats worth looking at."""
 
+from tenzi_pi.game.journey import ORDER
 from tenzi_pi.table.state import Invitation
 from tests.driving import choose, go_to, invite, play_out
 from tests.party.family import race
@@ -428,7 +429,7 @@ def alone(table):
 @scene
 def journey(table):
     regulars(table)
-    race(table, {1: 4, 2: 7}, challenge="Ark")
+    race(table, {1: 4, 2: 7}, challenge=ORDER[0])
     choose(table.seat(1), "Journey")
     table.wait(4.1)
     return 1, 2
