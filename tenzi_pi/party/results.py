@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tenzi_pi.party.standings import Standing, standings_of
 
-MAX_HELD = 1000  # a party's latest rounds, which is some ten hours of play. Heats are all held
+MAX_HELD = 500  # a party's latest rounds, or some five hours of play. Heats are all held
 
 
 class Label(NamedTuple):

@@ -18,11 +18,10 @@ class Standing(NamedTuple, Generic[Key]):
 def standings_of(places: Iterable[tuple[Key, int | None]]) -> list[Standing[Key]]:
     """Rank players by most firsts, then most seconds, and so on. Equals share a rank."""
     counts: dict[Key, Counter[int]] = {}
-    for who, place in places:
-        if who not in counts:
-            counts[who] = Counter()
+    for (who, place), times in Counter(places).items():
+        own = counts.setdefault(who, Counter())
         if place:
-            counts[who][place] += 1
+            own[place] = times
     taken = sorted({place for count in counts.values() for place in count})
     scores = {who: [-count[place] for place in taken] for who, count in counts.items()}
     order = sorted(scores.values())

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from datetime import datetime
+from functools import cache
 from typing import NamedTuple
 
 import msgspec
@@ -61,7 +62,7 @@ def rebuild(db: sqlite3.Connection) -> None:
 
 def read_attempts(db: sqlite3.Connection, first: int = 0) -> list[Attempt]:
     """The attempts of the rounds from `first` on, oldest first."""
-    attempts, decode = [], msgspec.json.Decoder(Variant).decode
+    attempts, decode = [], cache(msgspec.json.Decoder(Variant).decode)
     query = "SELECT * FROM bests WHERE round >= ? ORDER BY round, person"
     for number, person, variant, time, stars in db.execute(query, [first]):
         with suppress(*_UNREADABLE):

@@ -42,6 +42,9 @@ class StoredPlayer(msgspec.Struct, omit_defaults=True):
     stars: int = 0
 
 
+_PLAYERS = msgspec.json.Decoder(dict[int, StoredPlayer])
+
+
 class PastRound(NamedTuple):
     """A stored round as lists show it, with people under the names that they have now."""
 
@@ -100,7 +103,7 @@ def amend(db: sqlite3.Connection, number: int, result: RoundResult) -> None:
 
 
 def read_players(text: str) -> dict[int, StoredPlayer]:
-    return msgspec.json.decode(text, type=dict[int, StoredPlayer])
+    return _PLAYERS.decode(text)
 
 
 def write_players(db: sqlite3.Connection, number: int, players: dict[int, StoredPlayer]) -> None:
