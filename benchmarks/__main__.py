@@ -14,7 +14,7 @@ from benchmarks.plot import plot_latency
 DOCS = Path(__file__).parent.parent / "docs"
 BENCHMARKS = (
     "races", "finishes", "panels", "realtime", "cost", "footprint", "modes", "room", "spi",
-    "television", "usb_races", "phones", "luck", "stars",
+    "television", "usb_races", "phones", "luck", "stars", "long_history",
 )  # fmt: skip
 NEED_THE_RIG = ("races", "footprint", "usb_races")
 

@@ -10,6 +10,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.figures import judged, table
+from benchmarks.null_wire import NullWire
 from benchmarks.probe import keep_everyone_rolling, mashing
 from benchmarks.stock import StockPanel
 from tenzi_pi.config.schema import standard_config
@@ -17,7 +18,6 @@ from tenzi_pi.game.mix import plan_round
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.outputs.panels.frames import frame_for
 from tenzi_pi.outputs.panels.scheduler import schedulers_for
-from tenzi_pi.outputs.panels.wire import I2cWire
 from tenzi_pi.runtime.live import LiveBox
 from tenzi_pi.table.settings import Speed
 from tenzi_pi.ui.view import Play
@@ -25,17 +25,6 @@ from tenzi_pi.units import SECOND, US
 from tenzi_pi.virtual.box import VirtualBox
 from tenzi_pi.virtual.pins import mock_factory
 from tenzi_pi.virtual.simulation import simulate_rounds
-
-
-class NullWire(I2cWire):
-    def send(self, port: int | None, address: int, data: bytes) -> None:
-        """The kernel's share is the same for everyone, and is left out."""
-
-    def ask(self, port: int | None, address: int) -> int:
-        return 0x03  # a lit SSD1306
-
-    def require_free(self) -> None:
-        """This wire acknowledges every address, which is not a short."""
 
 
 def _views_of_a_game() -> list[Play]:

@@ -62,9 +62,9 @@ class History:
 
     _NAMES = "SELECT id, name FROM people"
 
-    def __init__(self, state_dir: Path, max_bytes: int = MAX_BYTES) -> None:
+    def __init__(self, state_dir: Path, max_bytes: int | None = None) -> None:
         self.path = state_dir / FILE_NAME
-        self._max_bytes = max_bytes
+        self._max_bytes = max_bytes or MAX_BYTES
         self._ready = False
         # Rounds by the party's numbers for them: the latest, and any whose number was taken.
         self._stored_as: dict[int, int] = {}
