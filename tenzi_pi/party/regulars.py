@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from tenzi_pi.game.rules import Rules
 from tenzi_pi.message import Refusal
 from tenzi_pi.party.commands import (
+    BringBack,
     Command,
     SeatPerson,
     edited,
@@ -39,7 +40,9 @@ class NewRegular(Command, frozen=True):
     def applied(self, party: Party) -> Party:
         if party.has_guests:  # or a guest could give themselves lasting records
             raise Refusal("refusal.regular_at_party")
-        if (person := party.find(self.name)) not in party.free_people(self.seat):
+        if (person := party.find(self.name)) and person in party.regulars:  # perhaps removed
+            party = BringBack(person).applied(party)
+        if person not in party.free_people(self.seat):
             new = Person(free_name(party, self.name), regular=True, named_by_host=True)
             party = replace(with_newcomer(party, new), is_hosted=party.is_hosted)
             person = party.last_person

@@ -89,7 +89,7 @@ class TakeBack(Command, frozen=True):
                 if person.name != now.name:
                     free_name(party, person.name, number)  # which refuses one that is taken since
             elif party.results.last_seat(number) or number in party.playing.values():
-                person = replace(now, present=False, regular=False)
+                person = replace(now, present=False)
             else:
                 person = FORGOTTEN
             party = replace(party, people=party.people | {number: person})

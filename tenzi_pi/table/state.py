@@ -152,9 +152,10 @@ class TableState:
         return replace(rules, levels=levels, head_start=starts, rounds_played=length)
 
     def choose(self, changes: Mapping[str, Any]) -> None:
-        """Change settings, by their keys. A level for the table is everybody's."""
-        for number, person in self.party.people.items() if "level" in changes else ():
-            if person.level:
+        """Change settings, by their keys. A level for the table is everybody's who is here."""
+        party = self.party
+        for number, person in party.people.items() if "level" in changes else ():
+            if person.level and (not person.regular or number in party.seated.values()):
                 self.apply(SetLevel(number, None))
         games = {title_of(game): game for game in (self.settings.rules, *self.recent_games)}
         self.settings = self.settings.updated(changes)

@@ -155,3 +155,30 @@ def test_a_party_that_never_ends_holds_its_heats_and_its_latest_rounds(tmp_path,
         assert [*box_of(table).state.party.results.by_number] == [1, 3, 4]
         table.restart()
     assert len(History(tmp_path).past_party(1).results.rounds) == len(history(table)) == 4
+
+
+def test_undoing_the_adding_of_a_regular_who_has_played_loses_no_record(tmp_path):
+    table = family(tmp_path)
+    table.host.add("Cy", regular=True)
+    choose(table.seat(1), "My name", "Cy")
+    race(table, {1: 10})
+    table.host.undo()
+    table.host.bring_back("Cy")
+    assert stored_bests(table) == {("Cy", "Classic"): (10, 1)}
+
+
+def test_a_level_for_the_table_spares_a_regular_who_is_not_at_it():
+    table = family(None, "Mum", "Dad")
+    for person in (1, 2):
+        box_of(table).command(SetLevel(person, "sharp"))
+    table.host.seat("Mum", 2)
+    choose(table.seat(2), "All levels", "Pick")
+    table.host.seat("Dad", 1)
+    assert [box_of(table).state.rules.level_of(seat) for seat in (1, 2)] == ["sharp", "pick"]
+
+
+def test_a_regular_who_was_removed_comes_back_by_spelling_their_name():
+    table = family(None, "Mum")
+    table.host.remove("Mum")
+    box_of(table).daemon.command(NewRegular("mum", 2), 0)
+    assert (names_at(table)[1], [*box_of(table).state.party.people]) == ("Mum", [1])
