@@ -5,7 +5,7 @@ from typing import NamedTuple
 from tenzi_pi.game.press import Press
 from tenzi_pi.message import Wording, message
 from tenzi_pi.party.commands import Command
-from tenzi_pi.party.seating import DisconnectPhones, Join
+from tenzi_pi.party.seating import DisconnectPhones, Join, Leave
 from tenzi_pi.table.commands import carry_out
 from tenzi_pi.table.countdown import Countdown
 from tenzi_pi.table.events import OwnerPageWanted, PowerOff
@@ -27,6 +27,9 @@ CODE_IDLE = 60 * SECOND  # time to fetch a phone, or to ask how a name is spelle
 OWNER_CODE_IDLE = 300 * SECOND  # time to move the box and the phone to another network, too
 DIM_AFTER = 120 * SECOND
 BLANK_AFTER = 600 * SECOND
+EVENING_ENDS_AFTER = (
+    3 * 3600 * SECOND
+)  # the regulars then leave, since others may take their chairs
 POWER_OFF_PATIENCE = 60 * SECOND
 
 
@@ -67,7 +70,8 @@ class Lobby(Phase):
 
     @property
     def deadline(self) -> int:
-        dozes = {"bright": DIM_AFTER, "dim": BLANK_AFTER, "off": NEVER}[self.brightness]
+        ends = EVENING_ENDS_AFTER if self.brightness == "off" and self._overnight_leavers else NEVER
+        dozes = {"bright": DIM_AFTER, "dim": BLANK_AFTER, "off": ends}[self.brightness]
         closes = NEVER
         if self.menu and self.menu.shows_owner_code:
             dozes, closes = NEVER, self._menu_used_at + OWNER_CODE_IDLE
@@ -119,6 +123,9 @@ class Lobby(Phase):
             self.offers.withdraw()
         elif self.menu:
             self._close_menu()
+        elif self.brightness == "off":
+            self.state.apply(Leave(self._overnight_leavers))
+            self.outcome = None
         else:
             self.brightness = "dim" if self.brightness == "bright" else "off"
         return self
@@ -161,6 +168,12 @@ class Lobby(Phase):
     def _move_on(self, seat: int) -> None:
         if played := self.result_at(seat):
             self._moved_on.add(played)
+
+    @property
+    def _overnight_leavers(self) -> frozenset[int]:
+        """The wired seats that must join again after a night, if the box has regulars."""
+        party = self.state.party
+        return party.joined.intersection(party.own_seats if party.regulars else ())
 
     @property
     def _menu_seats(self) -> list[int]:

@@ -18,10 +18,11 @@ class Offers:
     def choices(self, seat: int) -> list[int | None]:
         """Who sat there last, then nobody, and then the other regulars, the seatless first."""
         state, party = self._state, self._state.party
-        is_open = party.regulars and not (party.has_guests or state.invitation)
+        is_open = party.regulars and not (party.heat or state.invitation)
         if not is_open or seat in party.joined or seat not in party.own_seats:
             return []
-        others = sorted(party.free_people(seat), key=[*party.seated.values()].__contains__)
+        others = [one for one in party.free_people(seat) if one in party.regulars]
+        others.sort(key=[*party.seated.values()].__contains__)
         choices = [*dict.fromkeys([party.seated.get(seat), None, *others])]
         return choices if choices[1:] and state.seats[seat].has_panel else []
 

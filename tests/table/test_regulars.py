@@ -60,11 +60,9 @@ def test_a_name_that_is_in_use_is_refused_and_a_free_regulars_is_taken_up():
     assert (names_at(table), regulars(table)) == (["Al", "Blue", "Bo"], ["Al", "Bo"])
 
 
-def test_a_guest_can_neither_become_a_regular_nor_play_as_one_by_a_tap():
+def test_a_guest_cannot_become_a_regular_at_a_seat():
     table = family(None, "Mum")
     table.host.add("Ann")
-    table.seat(2).tenzi()
-    table.seat(2).tenzi()
     go_to(table.seat(2), "New regular")
     assert "Ask the host" in table.seat(2).text
     table.seat(2).tenzi()
@@ -169,3 +167,25 @@ def test_a_bot_plays_on_an_absent_regulars_panel_and_a_visitor_gets_the_lesson()
     table.seat(3).tenzi()
     table.wait(3.1)
     assert [one["name"] for one in table.events[0]["players"]] == ["Bot 1", "Green"]
+
+
+def test_a_guest_who_was_left_at_a_seat_gives_way_to_a_regular():
+    table = family(None, "Mum")
+    table.host.add("Gus")
+    table.host.seat("Gus", 1)
+    assert "Gus?" in table.seat(1).text
+    table.seat(1).tenzi()
+    table.seat(1).tenzi()
+    table.seat(1).roll()
+    assert names_at(table)[0] == "Mum"
+
+
+@pytest.mark.parametrize("names", [(), ("Mum",)])
+def test_a_familys_box_that_is_left_on_overnight_asks_who_is_there(names):
+    table = family(None, *names)
+    race(table, {1: 10, 2: 11})
+    table.wait(3600)
+    assert scoreboard(table).people == (1, 2)
+    table.wait(12 * 3600)
+    assert scoreboard(table).people == (() if names else (1, 2))
+    assert ("Mum?" in table.seat(1).text) == bool(names)
