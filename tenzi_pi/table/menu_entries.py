@@ -118,9 +118,11 @@ def _regulars(party: Party, seat: int) -> list[Action]:
     """Return the entries that make and forget a regular. With guests, those are for the host."""
     if party.has_guests:
         return [Action("ask_host", message("menu.new_regular.title"), message("menu.ask_host"))]
-    person = party.seated.get(seat)
-    forget = [action("forget", Forget(party.name(person)), asks_twice=True)] if person else []
-    return [action("new_regular"), *forget]
+    entries = [action("new_regular")]
+    if person := party.seated.get(seat):
+        title = message("menu.forget.title", name=(name := party.name(person)))
+        entries.append(action("forget", Forget(name), asks_twice=True)._replace(title=title))
+    return entries
 
 
 def _bots(state: TableState) -> list[Group]:

@@ -11,7 +11,7 @@ from tenzi_pi.ui.invitation import address_card
 from tenzi_pi.ui.records import star_row
 from tenzi_pi.ui.speller import speller_card
 from tenzi_pi.ui.view import Card
-from tenzi_pi.ui.words import say, say_lines, worded
+from tenzi_pi.ui.words import say, say_lines, short, shown_name, worded
 
 _ROW = 27  # letters. A longer warning has no row of its own, but runs on from the lesson
 
@@ -22,6 +22,8 @@ def menu_card(menu: Menu, state: TableState) -> Card:
         return speller_card(menu.speller)
     entry, place = menu.entry, menu.path[-1]
     badge = f"{place.at + 1}/{len(place.entries)}"
+    if entry.id in ("level", "head_start") and state.party.who(menu.seat) in state.party.regulars:
+        badge = f"{short(shown_name(state.name(menu.seat)), 8)}\n{badge}"  # it is theirs for good
     card = Card(title=worded(entry.title), badge=badge, roll=say("menu.next"))
     if isinstance(entry, Group):
         lines, does = group_note(entry).splitlines(), "menu.change" if entry.value else "menu.open"

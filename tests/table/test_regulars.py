@@ -72,7 +72,10 @@ def test_a_guest_cannot_become_a_regular_at_a_seat():
 def test_a_regular_is_forgotten_at_their_seat(tmp_path):
     table = family(tmp_path, "Granny")
     race(table, {1: 10})
-    choose(table.seat(1), "Forget me")
+    go_to(table.seat(1), "My level")
+    assert "Granny" in table.seat(1).text
+    choose(table.seat(1), "Forget Granny")
+    assert "Forget Granny" in table.seat(1).text
     assert regulars(table) == ["Granny"]
     table.seat(1).tenzi()
     assert (regulars(table), stored_bests(table), names_at(table)[0]) == ([], {}, "Red")

@@ -268,7 +268,7 @@ def family_box():
     look(table)
     green.roll(hold=1.1)
     walk(table, green)
-    choose(green, "Forget me")
+    choose(green, "Forget Ñu")
     green.tenzi()
     look(table)
     for calls in ({3: 9}, {1: 9, 2: 10}, {1: 7, 2: 6, 3: 8}, {1: 49.5}):
