@@ -6,7 +6,7 @@ from tenzi_pi.party.results import Who
 from tenzi_pi.party.state import Party
 from tenzi_pi.table.feats import Feats
 from tenzi_pi.table.state import TableState
-from tenzi_pi.units import NEVER, span
+from tenzi_pi.units import NEVER, SECOND, span
 
 
 class Outcome:
@@ -24,6 +24,13 @@ class Outcome:
         self.champions: list[Who] = []  # if it ended a match or a tournament
         self.won_at = self.ended_at = NEVER
 
+    @property
+    def verdict(self) -> Message:
+        """Who won, or for a race against one's best only the time."""
+        for seat, time in self.round.times.items() if self.is_against_best else ():
+            return lone_verdict(self.round.names[seat], time)
+        return verdict(self.round)
+
     def take_names(self, party: Party) -> None:
         """Bring the round's names up to date, after somebody may have been renamed."""
         self.round.names.update({seat: party.name(who) for seat, who in self.players.items()})
@@ -31,6 +38,10 @@ class Outcome:
 
 def winners(round_: Round) -> list[str]:
     return [round_.names[seat] for seat, place in round_.places.items() if place == 1]
+
+
+def lone_verdict(name: str, time_ns: int) -> Message:
+    return message("verdict.alone", name=name, time=f"{time_ns / SECOND:.2f} s")
 
 
 def verdict(round_: Round) -> Message:

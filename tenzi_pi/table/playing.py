@@ -15,7 +15,7 @@ from tenzi_pi.party.results import Placing, RoundResult
 from tenzi_pi.party.seating import EndRound
 from tenzi_pi.table import events
 from tenzi_pi.table.bots import TEMPERS, Bot
-from tenzi_pi.table.outcome import Outcome, verdict
+from tenzi_pi.table.outcome import Outcome
 from tenzi_pi.table.phase import Phase
 from tenzi_pi.table.settings import Speed
 from tenzi_pi.table.sight import sight
@@ -237,7 +237,9 @@ class Playing(Phase):
             state.give_head_starts(people, caught_up(before, people, round_.places))
         self._record(result)
         facts = (round_.result.as_dict(), self._number if result else None, self._game)
-        state.outbox.append(events.RoundOver(verdict(round_), self._participants(players), *facts))
+        state.outbox.append(
+            events.RoundOver(self.outcome.verdict, self._participants(players), *facts)
+        )
         crowned_by, champions = state.party.champions
         if result and result.number == crowned_by and champions:
             self.outcome.champions = champions

@@ -82,9 +82,7 @@ def standings_card(party: Party, who: Who, since: int, now: int) -> LitCard:
 
 def round_snapshot(state: TableState, outcome: Outcome, phase: PhaseName) -> Snapshot:
     round_, champions = outcome.round, outcome.champions
-    said = worded(verdict(round_)) if round_.places or round_.result else ""
-    for seat, time in round_.times.items() if outcome.is_against_best else ():
-        said = say("feat.time", name=round_.names[seat], took=seconds(time))
+    said = worded(outcome.verdict) if round_.places or round_.result else ""
     crowned = champions and say("result.champions", names=state.party.names(champions))
     lanes = tuple(
         Lane(

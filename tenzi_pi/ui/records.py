@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from tenzi_pi.game.deck import Deck
 from tenzi_pi.game.stars import MOST_STARS
+from tenzi_pi.game.twist import TWISTS
 from tenzi_pi.game.variant import Variant
 from tenzi_pi.table.feats import Feat
 from tenzi_pi.ui.words import decimal, game_title, say
-from tenzi_pi.units import SECOND
+from tenzi_pi.units import MS, SECOND
 
 
 def seconds(time_ns: int) -> str:
@@ -27,7 +28,8 @@ def feat_line(feat: Feat | None, otherwise: str = "") -> str:
     """Show any stars that a regular has earned, and tell of a new best if there is one."""
     if not feat:
         return otherwise
-    news = say("feat.record" if feat.is_record else "feat.best") if feat.is_best else otherwise
+    kind = "record" if feat.is_record else "best" if feat.best_before else "first"
+    news = say(f"feat.{kind}") if feat.is_best else otherwise
     return " ".join(filter(None, [star_row(feat.stars) if feat.stars else "", news]))
 
 
@@ -45,13 +47,16 @@ def journey_lines(deck: Deck, stars: Sequence[Counter[str]], own: Counter[str] |
 def variant_name(variant: Variant) -> str:
     """Return a game's title, with whatever sets this variant apart from the usual one."""
     usual, partners = Variant(variant.title), variant.partners
+    twists = (twist for twist in TWISTS.values() if twist.title in variant.title.split("+"))
+    if any(variant.settle_ms * MS in twist.timing.values() for twist in twists):  # as in Timed
+        usual = Variant(variant.title, settle_ms=variant.settle_ms)
     theirs = (say(f"level.{level}") + (f" +{dice}" if dice else "") for level, dice in partners)
     is_even = set(partners) <= {(variant.level, 0)}
     parts = {
         "pattern": "+".join(map(str, variant.pattern)),
         "level": say(f"level.{variant.level}"),
         "head_start": say("countdown.head_start", dice=variant.head_start),
-        "partners": say("variant.team", n=1 + len(partners))
+        "partners": say("variant.team", size=1 + len(partners))
         + ("" if is_even else f" ({', '.join(theirs)})"),
         "sides": say("variant.sides", n=variant.sides),
         "settle_ms": say("variant.settle", ms=variant.settle_ms),

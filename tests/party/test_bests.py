@@ -5,9 +5,11 @@ from contextlib import closing
 
 import pytest
 
+from tenzi_pi.game.variant import Variant
 from tenzi_pi.party.mending import GivePlace
 from tenzi_pi.party.regulars import MakeRegular
 from tenzi_pi.storage.history import History
+from tenzi_pi.ui.records import variant_name
 from tests.driving import box_of, history, play, play_out, scoreboard
 from tests.party.family import family, new_bests, race, stored_bests
 
@@ -58,6 +60,11 @@ def test_only_like_is_compared_with_like(table, rules, game):
     race(table, {1: 10})
     assert new_bests(race(table, {1: 15}, **rules)) == {"Mum": False}
     assert stored_bests(table) == {("Mum", "Classic"): (10, 1), ("Mum", game): (15, 2)}
+
+
+def test_a_game_is_not_named_by_the_timing_that_its_own_mode_sets():
+    assert variant_name(Variant("Mega+Timed", settle_ms=800)) == "Mega+Timed"
+    assert variant_name(Variant("Team", partners=(("pick", 2),))) == "Team, team of 2 (Pick +2)"
 
 
 def test_what_has_no_part_in_a_time_makes_no_other_game(table):

@@ -108,10 +108,11 @@ def test_a_stray_tenzi_is_forgotten_and_two_seats_cannot_take_one_name():
 def test_playing_alone_is_a_race_against_your_best():
     mum = (table := family(None, "Mum", rules={"settle_ms": 50})).seat(1)
     race(table, {1: 10})
-    assert "10.00 s\nNew best!" in mum.text and scoreboard(table).lanes[0].gold
+    assert "10.00 s\nFirst best!" in mum.text and scoreboard(table).lanes[0].gold
     race(table, {1: 11.5})
     assert "11.50 s\n1.50 s off your best" in mum.text
     assert (scoreboard(table).headline, scoreboard(table).lanes[0].gold) == ("Mum: 11.50 s", False)
+    assert table.events[-1]["verdict"] == "Mum: 11.50 s"
     assert "try Pick" not in mum.text
     mum.tenzi()
     assert "beat 10.00 s" in mum.text

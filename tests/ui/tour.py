@@ -66,9 +66,13 @@ class Tour:
                     card = Card(title="", lines=lines, roll=words.say("button.to_join"))
                 self.screens[code].append(card)
             remarks = [id_ for id_ in english_file("panels") if id_.startswith("remark.")]
-            for code, id_ in product(languages(), remarks):  # where they have the least room
+            feats = [
+                Feat(9, True, True, 3, True),
+                *(Feat(n, True, False, 3, True) for n in (None, 9)),
+            ]
+            for code, id_, feat in product(languages(), remarks, feats):  # with the least room
                 with words.speaking(code):
-                    lines = (feat_line(Feat(None, True, True, 3, True)), words.say(id_))
+                    lines = (feat_line(feat), words.say(id_))
                     card = Card(title="", big="TENZI!", lines=lines, trophy=True)
                     self.screens[code] += card, replace(card, tenzi=words.say("button.play_again"))
         return self

@@ -205,5 +205,5 @@ def test_the_scoreboard_celebrates_only_regulars(open_table, visit):
     command(box, "Add", names=["Mum"], regular=True)
     command(box, "SeatPerson", person=MUM, seat=2)
     tour.roll_out(box, table, "as", "kl")
-    expect(scoreboard.locator(".feat.new")).to_have_text("New best!2Mum")
+    expect(scoreboard.locator(".feat.new")).to_have_text("First best!2Mum")
     expect(table.locator("#records")).to_be_visible()

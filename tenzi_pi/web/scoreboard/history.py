@@ -14,8 +14,8 @@ from tenzi_pi.errors import BoxError, InputError
 from tenzi_pi.party.results import Label
 from tenzi_pi.storage.roundfile import parse_round
 from tenzi_pi.storage.rounds import RECENT, PastRound, label, standings
-from tenzi_pi.ui.records import seconds
-from tenzi_pi.ui.words import game_title, ordinal, say, shown_name, spoken
+from tenzi_pi.table.outcome import lone_verdict
+from tenzi_pi.ui.words import game_title, ordinal, say, shown_name, spoken, worded
 from tenzi_pi.web.access.permits import Permit
 from tenzi_pi.web.scoreboard.names import RoomHistory
 from tenzi_pi.web.scoreboard.replay import replay
@@ -143,7 +143,7 @@ class HistoryRoutes:
         shown, first = replay(past, parse_round(text), self._colour), past.seats[0]
         if self._is_against_best(past) and first.time_ns:
             name = past.players[first.seat].name
-            shown["verdict"] = say("feat.time", name=name, took=seconds(first.time_ns))
+            shown["verdict"] = worded(lone_verdict(name, first.time_ns))
         return msgspec.json.encode(shown)
 
     def _export(self, permit: Permit, number: int) -> bytes:
