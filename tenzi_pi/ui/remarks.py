@@ -10,6 +10,7 @@ from tenzi_pi.units import MS
 
 # Of the expected throws. In Classic, about half of all hands then count as neither.
 NOTABLE_LUCK = 1 / 4
+CLEAR_LEAD = 10 * MS  # or the photo finish could show two pauses as the same
 QUICK = 250 * MS  # about the time that it takes to react to something seen
 
 _BY_DICE_AND_HANDS = {
@@ -77,6 +78,6 @@ def _hands(seat: int, paused: _Pauses) -> str:
     if (own := paused[seat]) is None:
         return ""
     others = [pause for other, pause in paused.items() if other != seat and pause is not None]
-    if others and own < min(others):
+    if others and own + CLEAR_LEAD <= min(others):
         return "quickest"
     return "quick" if own <= QUICK else ""

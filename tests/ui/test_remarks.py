@@ -36,7 +36,7 @@ def raced(*pauses, dice=MIXED, **rules):
     [
         ((200, 100), ["Lucky dice, quick hands", "Unlucky dice, quickest hands"]),
         ((100, 250), ["Lucky dice, quickest hands", "Unlucky dice, quick hands"]),
-        ((100, 100), ["Lucky dice, quick hands", "Unlucky dice, quick hands"]),
+        ((100, 104), ["Lucky dice, quick hands", "Unlucky dice, quick hands"]),
         ((251, 251), ["No false calls", "Unlucky dice"]),  # the winner is not told "Lucky dice"
         ((9000, 400), ["Lucky dice!", "Unlucky dice, quickest hands"]),
     ],
