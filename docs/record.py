@@ -121,8 +121,9 @@ def play_as_family(state_dir: Path) -> None:
         due = {one: 0.5 + pause for one, pause in zip(players, pauses, strict=False)}
         while due and (player := min(due, key=due.__getitem__)) and due[player] < 25:
             box.wait(max(0, due[player] - box.now))
+            player.roll(hold=0.01)  # a full hand may be only one stage of its challenge
+            box.wait(0.02)
             if len(player.kept) < len(player.dice):
-                player.roll(hold=0.01)
                 due[player] = box.now + 0.5 + pauses[player.seat - 1]
             else:
                 player.tenzi(hold=0.01)
