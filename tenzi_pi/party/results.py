@@ -1,5 +1,6 @@
 """The one list of results, and the standings and matches that follow from it."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
@@ -84,6 +85,12 @@ class Match(Struct, frozen=True, dict=True):
         return [row.who for row in self.standings if row.rank == 1 and row.places[1]]
 
 
+def _tally(rounds: Iterable[RoundResult]) -> Counter[tuple[Who, int | None]]:
+    """How often each player took each place, in a party's rounds that count. Bots are left out."""
+    placings = (p for one in rounds if one.party and not one.struck for p in one.ranked)
+    return Counter((p.who, p.place) for p in placings if isinstance(p.who, int) or not p.who.bot)
+
+
 class Results(Struct, frozen=True, dict=True):
     """Rounds in the order that they were played. What is derived from them is worked out once."""
 
@@ -109,8 +116,12 @@ class Results(Struct, frozen=True, dict=True):
     def with_latest(self, result: RoundResult) -> "Results":
         """The results with one more. A party that never ends lets its oldest round go."""
         rounds = (*self.rounds, result)
-        older = (one for one in rounds[:-MAX_HELD] if one.heat or not one.placings)
-        return Results((*older, *rounds[-MAX_HELD:]))
+        older = rounds[:-MAX_HELD]
+        kept = [one for one in older if one.heat or not one.placings]
+        later = Results((*kept, *rounds[-MAX_HELD:]))
+        # The count is carried on, so that a round's end costs no more in a long party.
+        vars(later)["tally"] = self.tally + _tally([*kept, result]) - _tally(older)
+        return later
 
     def changes_since(self, earlier: "Results") -> list[RoundResult]:
         """The rounds, as they are here, that were otherwise in `earlier`."""
@@ -131,12 +142,12 @@ class Results(Struct, frozen=True, dict=True):
         return {key: Match(some[0].match_length, tuple(some)) for key, some in rounds.items()}
 
     @cached_property
+    def tally(self) -> Counter[tuple[Who, int | None]]:
+        return _tally(self.rounds)
+
+    @cached_property
     def standings(self) -> list[Standing[Who]]:
-        """The party's standings, over every round that counts. Bots are left out."""
-        placings = (placing for one in self.counted if one.party for placing in one.ranked)
-        return standings_of(
-            (one.who, one.place) for one in placings if isinstance(one.who, int) or not one.who.bot
-        )
+        return standings_of(self.tally)
 
     def last_seat(self, who: Who) -> int:
         """The seat from which they last played, or 0 if they have not."""

@@ -16,7 +16,10 @@ class Standing(NamedTuple, Generic[Key]):
 
 
 def standings_of(places: Iterable[tuple[Key, int | None]]) -> list[Standing[Key]]:
-    """Rank players by most firsts, then most seconds, and so on. Equals share a rank."""
+    """Rank players by most firsts, then most seconds, and so on. Equals share a rank.
+
+    `places` may be a Counter, if they are counted already.
+    """
     counts: dict[Key, Counter[int]] = {}
     for (who, place), times in Counter(places).items():
         own = counts.setdefault(who, Counter())

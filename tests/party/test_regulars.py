@@ -157,6 +157,19 @@ def test_a_party_that_never_ends_holds_its_heats_and_its_latest_rounds(tmp_path,
     assert len(History(tmp_path).past_party(1).results.rounds) == len(history(table)) == 4
 
 
+def test_the_standings_of_a_long_party_lose_the_rounds_that_it_lets_go(tmp_path, monkeypatch):
+    for module in (results, parties):
+        monkeypatch.setattr(module, "MAX_HELD", 2)
+    table = family(tmp_path, "Mum", "Dad")
+    for calls in ({1: 10, 2: 11}, {1: 10, 2: 11}, {1: 11, 2: 10}, {1: 11, 2: 10}):
+        race(table, calls)
+    for _ in range(2):
+        party = box_of(table).state.party
+        places = {party.name(row.who): row.places for row in party.standings}
+        assert places == {"Dad": {1: 2}, "Mum": {2: 2}}
+        table.restart()
+
+
 def test_undoing_the_adding_of_a_regular_who_has_played_loses_no_record(tmp_path):
     table = family(tmp_path)
     table.host.add("Cy", regular=True)
