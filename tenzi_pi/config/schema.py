@@ -122,9 +122,8 @@ class Config(Struct, frozen=True, kw_only=True):
         if not self.named_seat(number):
             return seat.name
         taken = {word.casefold() for one in others for word in (one.name, one.colour)}
-        return (
-            seat.colour.capitalize() if seat.colour in COLOURS.keys() - taken else f"Seat {number}"
-        )
+        has_own_colour = seat.colour in COLOURS.keys() - taken
+        return seat.colour.capitalize() if has_own_colour else f"Seat {number}"
 
 
 def load_config(path: Path | None) -> Config:

@@ -61,9 +61,8 @@ class TakeBack(Command, frozen=True):
         Regulars belong to the box, so they stay as they are now.
         """
         before = self.before
-        people = before.people | dict.fromkeys(
-            party.people.keys() - before.people.keys(), FORGOTTEN
-        )
+        newcomers = dict.fromkeys(party.people.keys() - before.people.keys(), FORGOTTEN)
+        people = before.people | newcomers
         for number, now in party.regulars.items():
             if after := self.after.people.get(number):
                 people[number] = _restored(now, before.people[number], after)

@@ -27,9 +27,7 @@ CODE_IDLE = 60 * SECOND  # time to fetch a phone, or to ask how a name is spelle
 OWNER_CODE_IDLE = 300 * SECOND  # time to move the box and the phone to another network, too
 DIM_AFTER = 120 * SECOND
 BLANK_AFTER = 600 * SECOND
-EVENING_ENDS_AFTER = (
-    3 * 3600 * SECOND
-)  # the regulars then leave, since others may take their chairs
+EVENING_ENDS_AFTER = 3 * 3600 * SECOND  # regulars then leave, as others may take their chairs
 POWER_OFF_PATIENCE = 60 * SECOND
 
 
@@ -77,9 +75,8 @@ class Lobby(Phase):
             dozes, closes = NEVER, self._menu_used_at + OWNER_CODE_IDLE
         elif self.menu:
             shows_code = self.menu.entry.id in ("guests", "host") and self.state.invitation
-            closes = self._menu_used_at + (
-                CODE_IDLE if shows_code or self.menu.speller else MENU_IDLE
-            )
+            idle = CODE_IDLE if shows_code or self.menu.speller else MENU_IDLE
+            closes = self._menu_used_at + idle
         calls = self.ready_at if self.outcome and self.state.party.heat else NEVER
         stale = min(self.news.until if self.news else NEVER, self.offers.until)
         return min(self._pressed_at + dozes, closes, calls, stale, *self._holds.values())

@@ -13,13 +13,10 @@ class Outcome:
     """A round with its players. The table keeps it after the round is over, to show the result."""
 
     def __init__(self, state: TableState, round_: Round, go: int) -> None:
-        self.round, self.players, self.was_heat = (
-            round_,
-            state.party.playing,
-            bool(state.party.heat),
-        )
-        self.go, self.was_alone = go, len(self.players) == 1
-        self.is_against_best = self.was_alone and bool(state.party.regulars)
+        party = state.party
+        self.round, self.go, self.players = round_, go, party.playing
+        self.was_heat, self.was_alone = bool(party.heat), len(self.players) == 1
+        self.is_against_best = self.was_alone and bool(party.regulars)
         self.feats = Feats(state, round_, self.players)
         self.champions: list[Who] = []  # if it ended a match or a tournament
         self.won_at = self.ended_at = NEVER

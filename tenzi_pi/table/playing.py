@@ -215,9 +215,8 @@ class Playing(Phase):
     def _record(self, result: RoundResult | None) -> None:
         record, is_final = self.round.record(), bool(self.round.result)
         more = (self._round_of_match, self._stage, is_final, self.state.party)
-        self.state.outbox.append(
-            events.Recorded(record, result, *more, {**self.outcome.feats.marks})
-        )
+        marks = dict(self.outcome.feats.marks)
+        self.state.outbox.append(events.Recorded(record, result, *more, marks))
 
     def _close(self) -> None:
         """Give the party the finished round, and let the seats that slept through it go."""

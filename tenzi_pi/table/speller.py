@@ -30,9 +30,8 @@ class Speller:
             self._show((*option, BACK))
         else:
             begins_word = self.name[-1:] in " -'" and option != "ß"
-            self.name = (self.name + (option if begins_word else option.lower())).lstrip()[
-                :MAX_NAME
-            ]
+            letter = option if begins_word else option.lower()
+            self.name = (self.name + letter).lstrip()[:MAX_NAME]
             self._show(GROUPS)
         return False
 

@@ -207,9 +207,8 @@ class TableState:
         A phone is told none, since whoever has the party's code can claim a regular's name.
         """
         players, who = self.party.playing, self.party.playing.get(seat)
-        if not (
-            isinstance(who, int) and who in self.party.regulars and seat in self.party.own_seats
-        ):
+        regulars, own_seats = self.party.regulars, self.party.own_seats
+        if not isinstance(who, int) or who not in regulars or seat not in own_seats:
             return None
         bots = [s for s, one in players.items() if isinstance(one, Label) and one.bot]
         variant = variant_of(plan, seat, bots)

@@ -23,10 +23,8 @@ class PlayingDisplay(PhaseDisplay[Playing]):
     def __init__(self, phase: Playing) -> None:
         super().__init__(phase)
         self._looks: dict[int, tuple[Hands, object, Look]] = {}
-        plan = phase.round.plan
-        self._to_beat = (
-            self.state.best_time(plan, plan.seats[0]) if phase.outcome.was_alone else None
-        )
+        plan, is_alone = phase.round.plan, phase.outcome.was_alone
+        self._to_beat = self.state.best_time(plan, plan.seats[0]) if is_alone else None
 
     def look(self, seat: int, now: int) -> Look:
         phase, round_ = self.phase, self.phase.round

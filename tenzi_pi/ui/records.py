@@ -38,9 +38,8 @@ def journey_lines(deck: Deck, stars: Sequence[Counter[str]], own: Counter[str] |
     names, coming = [one.name for one in deck.journey], deck.next_stop(stars)
     lines = [say("journey.stop", number=names.index(coming) + 1, of=len(names)), game_title(coming)]
     if own is not None:
-        lines.append(
-            say("journey.stars", got=sum(own[n] for n in names), of=MOST_STARS * len(names))
-        )
+        got = sum(own[name] for name in names)
+        lines.append(say("journey.stars", got=got, of=MOST_STARS * len(names)))
     return lines
 
 

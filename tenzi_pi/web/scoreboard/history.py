@@ -80,9 +80,8 @@ class HistoryRoutes:
         return await send_in_pieces(request, body, JSON)
 
     async def _get_replay(self, request: web.Request) -> web.StreamResponse:
-        body = await self.fetch(
-            self._replay, self._permit(request), int(request.match_info["number"])
-        )
+        number = int(request.match_info["number"])
+        body = await self.fetch(self._replay, self._permit(request), number)
         return await send_in_pieces(request, body, JSON)
 
     async def _get_file(self, request: web.Request) -> web.StreamResponse:
@@ -178,10 +177,9 @@ class HistoryRoutes:
             for seat in past.seats
             if seat.place == 1
         ]
-        id_ = (
-            "result.struck" if past.struck else "past.alone" if self._is_against_best(past) else ""
-        )
-        title = say(id_, game=past.title) if id_ else game_title(past.title)
+        title = game_title(past.title)
+        if past.struck or self._is_against_best(past):
+            title = say("result.struck" if past.struck else "past.alone", game=past.title)
         return {"round": past.number, "title": title, "winners": winners}
 
     def _is_against_best(self, past: PastRound) -> bool:
