@@ -104,12 +104,16 @@ class Menu:
 
     def _spelled(self, speller: Speller) -> NewRegular | None:
         """Take the speller's option. Returns the command for a finished name that can be had."""
-        if speller.select():
-            command = NewRegular(speller.name, self.seat)
-            with suppress(Refusal):
-                changed(self._state.party, command)
-                return command
-            speller.is_taken = True
+        if not speller.select():
+            return None
+        if not speller.name:
+            self.speller = None
+            return None
+        command = NewRegular(speller.name, self.seat)
+        with suppress(Refusal):
+            changed(self._state.party, command)
+            return command
+        speller.is_taken = True
         return None
 
     def _top(self) -> Place:

@@ -20,13 +20,13 @@ class Speller:
         self.at, self.is_taken = (self.at + 1) % len(self.options), False
 
     def select(self) -> bool:
-        """Take the marked option. Returns whether the name is finished."""
+        """Take the marked option. Returns whether the spelling is over, perhaps with no name."""
         option = self.options[self.at]
         if option == DONE:
-            return bool(self.name.strip())
+            return True
         if option in (ERASE, BACK):
-            self.back()
-        elif self.options is GROUPS:
+            return not self.back()
+        if self.options is GROUPS:
             self._show((*option, BACK))
         else:
             begins_word = self.name[-1:] in " -'" and option != "ß"

@@ -48,6 +48,17 @@ def test_a_slip_is_erased_and_a_hold_goes_back():
     assert (shown, regulars(table)) == (["Ab_", "A_", "_", "New regular"], [])
 
 
+@pytest.mark.parametrize(("rolls", "option"), [(6, "[Erase]"), (7, "[Done]")])
+def test_somebody_who_has_spelled_nothing_is_let_out(rolls, option):
+    red = (table := family()).seat(1)
+    choose(red, "New regular")
+    for _ in range(rolls):
+        red.roll()
+    assert option in red.text
+    red.tenzi()
+    assert (red.text.split("\n")[0], regulars(table)) == ("New regular", [])
+
+
 def test_a_name_that_is_in_use_is_refused_and_a_free_regulars_is_taken_up():
     table = family(None, "Al", "Bo")
     table.seat(1).roll()
