@@ -17,6 +17,7 @@ from tenzi_pi.virtual.pins import mock_factory
 from tenzi_pi.virtual.wires import emulate
 from tenzi_pi.web.launcher import Launcher
 from tenzi_pi.web.table.box import BrowserBox, browser_config
+from tests.helpers import only_in_ci
 from tests.web.browsers import Browser, ChromiumTab, FirefoxTab, launch_firefox
 from tests.web.helpers import PATIENCE_S, looping
 from tests.web.webkit import WebKitTab, launch_webkit
@@ -117,7 +118,7 @@ def webkit(tmp_path_factory):
         assert tab.errors == []
 
 
-@pytest.fixture(params=["chromium", "firefox"])
+@pytest.fixture(params=["chromium", pytest.param("firefox", marks=only_in_ci)])
 def browser(request):
     """Each browser in turn. A script error or a refused resource fails the test."""
     kind = {"chromium": ChromiumTab, "firefox": FirefoxTab}[request.param]

@@ -13,6 +13,7 @@ from tenzi_pi.party.forgetting import Forget
 from tenzi_pi.table import countdown, lobby
 from tenzi_pi.units import MS
 from tenzi_pi.web.phone import guests
+from tests.helpers import only_in_ci
 from tests.web.evenings import host_does
 from tests.web.helpers import eventually
 from tests.web.party import command, guests_url, hosts_url, state_of
@@ -140,6 +141,7 @@ def test_a_guest_wins_through_a_stall_a_drop_and_a_reload(box, browser):
     )
 
 
+@only_in_ci
 def test_in_webkit_a_guest_joins_and_is_renamed_and_then_wins_with_no_socket(box, webkit):
     webkit.goto(guests_url(box))
     webkit.type("#name", "Ann\n")
